@@ -1,0 +1,63 @@
+# Every target sets up what it needs: in .venv, or in the active conda environment made from environment.yml.
+PYTHON ?= python3
+ifeq ($(notdir $(CONDA_PREFIX)),metric-free-fairness)
+ENV := $(CONDA_PREFIX)
+else
+ENV := .venv
+endif
+BIN := $(ENV)/bin
+COURSE := $(BIN)/fairlib-course
+# A stamp file for each extra that has been installed.
+with = $(ENV)/.installed-$(1)
+
+.PHONY: help lab play run figures student book test lint bench refresh
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+lab: $(call with,course) ## Open the course in JupyterLab
+	$(BIN)/jupyter lab --ServerApp.root_dir=notebooks --LabApp.default_url=/lab/tree/00_start_here.ipynb $(ARGS)
+
+play: $(call with,play) ## Serve the auditor's panel alone, on this machine only
+	$(BIN)/voila notebooks/panel.ipynb --Voila.ip=127.0.0.1 $(ARGS)
+
+run: $(call with,course) ## Execute every notebook into build/notebooks, or one: NB=05 PARAMS="n_seeds=3"
+	$(COURSE) run $(NB) -p $(PARAMS)
+
+figures: $(call with,course) ## Write every figure to build/figures as PDF, PNG and CSV
+	$(COURSE) figures $(NB)
+
+student: $(call with,course) ## Write an edition without solutions or outputs to build/student
+	$(COURSE) copy --student $(or $(OUT),build/student)
+
+book: $(call with,book) ## Build the course and the API reference as a site in build/book
+	rm -rf build/book-source build/book
+	mkdir -p build/book-source/data
+	cp -R README.md LICENSE docs notebooks book/. build/book-source
+	cp data/README.md build/book-source/data
+	$(BIN)/sphinx-build -q -W --keep-going -d build/book-source/.doctrees build/book-source build/book
+	@echo "Open build/book/index.html"
+
+test: $(call with,dev) ## Run the tests, which also execute every notebook
+	$(BIN)/pytest $(ARGS)
+
+lint: $(call with,dev) ## Run ruff on all code and mypy on the library
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(call with,dev) ## Print the benchmark
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python tests/benchmarks/main.py
+
+refresh: $(call with,course) ## Renew the outputs stored in the notebooks (NB=05 for one)
+	$(COURSE) refresh $(NB)
+
+$(BIN)/uv:
+	test -x $(BIN)/python || $(PYTHON) -m venv $(ENV)
+	$(BIN)/python -m pip install --quiet uv
+
+# Conda has chosen its own versions, so the pins apply to .venv alone.
+$(call with,%): pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+		$(if $(filter .venv,$(ENV)),-c constraints.txt) -e ".$(if $(filter-out course,$*),[$*])"
+	@touch $@

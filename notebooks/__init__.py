@@ -1,0 +1,1 @@
+"""Lets the chapters ship in the wheel, for `fairlib-course copy`."""
