@@ -1,0 +1,99 @@
+"""Simulated auditors. An auditor is any callable `(batch, probabilities) -> None or (i, j)`."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints
+from .checks import one_of
+from .distances import Distance, RowDistance, between_rows, call_through_rows
+from .protocol import Batch, Verdict
+
+ROUNDING = 1e-12  # an excess this small is floating-point noise
+
+
+class SimulatedAuditor:
+    """Holds a hidden distance d, and reports a pair with π(x) − π(x') > d(x, x') + α + ε if there is one.
+
+    Among several violations it picks the "largest", the "mildest" or a "random" one.
+    """
+
+    def __init__(self, distance: Distance, pick: str = "largest") -> None:
+        one_of("pick", pick, ["largest", "mildest", "random"])
+        if not callable(distance):
+            raise TypeError(f"distance must be a function of two tables; got {type(distance).__name__}.")
+        self.distance, self.pick = distance, pick
+
+    def __call__(self, batch: Batch, probabilities: Floats) -> Verdict:
+        excess = self.excess(batch, probabilities)
+        chosen = excess.argmax()
+        if excess.flat[chosen] <= ROUNDING:
+            return None
+        if self.pick == "random":
+            return _any_pair(excess > ROUNDING, batch.rng)
+        if self.pick == "mildest":
+            chosen = np.where(excess > ROUNDING, excess, np.inf).argmin()
+        return divmod(int(chosen), len(excess))
+
+    def excess(self, batch: Batch, probabilities: Floats) -> Floats:
+        """k × k: by how much each ordered pair's gap passes what is allowed."""
+        distances = batch.population.prepared(self._on)(batch.rows[:, None], batch.rows)
+        return probabilities[:, None] - probabilities - distances - batch.tolerance
+
+    def _on(self, X: Any) -> RowDistance:
+        return between_rows(self.distance, X)
+
+
+class VotingPanel:
+    """Simulated members vote on every pair, and the panel reports a random pair among those upheld.
+
+    `rule` is the share of members who must object, or a monotone function from objections (booleans, the
+    members along the first axis) to whether the complaint is upheld.
+    """
+
+    def __init__(self, distances: Sequence[Distance], rule: float | Callable[[Bools], Bools]) -> None:
+        if not distances:
+            raise ValueError("A panel needs at least one member's distance.")
+        if not callable(rule):
+            if not 0 < rule <= 1:
+                raise ValueError(f"rule must be a share above 0 and at most 1, or a function; got {rule!r}.")
+            rule = partial(_at_least, max(math.ceil(rule * len(distances) - ROUNDING), 1))
+        self.members, self.rule = [SimulatedAuditor(distance) for distance in distances], rule
+        nobody = np.zeros(len(distances), dtype=bool)
+        if rule(nobody) or not rule(~nobody):
+            raise ValueError("rule must uphold a complaint when all object, and not when nobody does.")
+        self.distance = PivotDistance(distances, rule)
+
+    def __call__(self, batch: Batch, probabilities: Floats) -> Verdict:
+        objections = np.array([member.excess(batch, probabilities) > ROUNDING for member in self.members])
+        return _any_pair(self.rule(objections), batch.rng)
+
+
+class PivotDistance:
+    """Pair by pair, the distance of the member whose objection tips a monotone rule."""
+
+    def __init__(self, distances: Sequence[Distance], rule: Callable[[Bools], Bools]) -> None:
+        self.distances, self.rule = distances, rule
+
+    __call__ = call_through_rows
+
+    def on(self, X: Any) -> RowDistance:
+        return partial(self._pivot, [between_rows(distance, X) for distance in self.distances])
+
+    def _pivot(self, members: list[RowDistance], i: Ints, j: Ints) -> Floats:
+        distances = np.array([member(i, j) for member in members])
+        # By the time a member objects, so does everybody whose distance is no larger.
+        tipped = [self.rule(distances <= own) for own in distances]
+        return np.asarray(np.where(tipped, distances, np.inf).min(axis=0))
+
+
+def _at_least(quorum: int, objections: Bools) -> Bools:
+    return np.asarray(objections.sum(axis=0) >= quorum)
+
+
+def _any_pair(upheld: Bools, rng: np.random.Generator) -> Verdict:
+    pairs = np.flatnonzero(upheld)
+    return divmod(int(rng.choice(pairs)), len(upheld)) if len(pairs) else None

@@ -1,0 +1,19 @@
+"""Dwork, Hardt, Pitassi, Reingold and Zemel (2012): the distance is given.
+
+Simplified to two outcomes and the error as the loss. The result says nothing about anybody new.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linprog
+
+from ..arrays import Floats
+
+
+def lipschitz_programme(distances: Floats, labels: Floats, alpha: float = 0) -> Floats:
+    """A probability for each person: minimise Σ|p_i − y_i| subject to p_i − p_j ≤ d_ij + α."""
+    i, j = np.nonzero(distances + alpha < 1)  # no gap can exceed 1
+    person = sparse.eye(len(labels), format="csr")
+    costs = 1 - 2 * np.asarray(labels, dtype=float)
+    solution = linprog(costs, person[i] - person[j], distances[i, j] + alpha, bounds=(0, 1))
+    return np.asarray(solution.x).clip(0, 1)

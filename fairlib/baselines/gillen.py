@@ -1,0 +1,65 @@
+"""Gillen, Jung, Kearns and Roth (2018): a linear bandit under an unknown Mahalanobis metric.
+
+The auditor must report *all* violations. Simplified to a diagonal matrix, d² = Σ a_c·(x_c − x'_c)², and to
+the midpoint of two linear programmes as the estimate, so the paper's bound on mistakes does not carry over.
+"""
+
+from collections.abc import Collection
+from itertools import combinations
+
+import numpy as np
+from scipy.optimize import linprog
+
+from ..arrays import Floats
+
+
+class MetricCuts:
+    """The diagonals a in [0, largest] that agree with all feedback so far: rows·a ≤ limits."""
+
+    def __init__(self, n_features: int, largest: float) -> None:
+        self.rows, self.limits, self.largest = np.empty((0, n_features)), np.empty(0), largest
+
+    def cut(self, difference: Floats, distance: float, *, at_most: bool) -> None:
+        sign = 1 if at_most else -1
+        self.rows = np.vstack([self.rows, sign * difference**2])
+        self.limits = np.append(self.limits, sign * distance**2)
+
+    def admits(self, diagonal: Floats) -> bool:
+        return bool((self.rows @ diagonal <= self.limits + 1e-6).all())
+
+    def estimate(self, difference: Floats) -> float:
+        """Halfway, in d², between the least and the most that this pair's distance can still be."""
+        ends = [linprog(s * difference**2, self.rows, self.limits, bounds=(0, self.largest)) for s in (1, -1)]
+        if not all(end.success for end in ends):
+            raise ArithmeticError("No diagonal metric agrees with all the feedback.")
+        return float(np.sqrt(max(ends[0].fun - ends[1].fun, 0) / 2))
+
+
+class FairBandit:
+    """Shares one unit of probability among k people, by optimistic reward, within the estimated metric."""
+
+    def __init__(self, n_features: int, largest: float, tolerance: float) -> None:
+        self.cuts, self.tolerance = MetricCuts(n_features, largest), tolerance
+        self.gram, self.moment = np.eye(n_features), np.zeros(n_features)
+        self._estimates: dict[tuple[int, int], float] = {}
+
+    def allocate(self, people: Floats) -> Floats:
+        inverse = np.linalg.inv(self.gram)
+        optimism = people @ inverse @ self.moment + np.sqrt(((people @ inverse) * people).sum(axis=1))
+        pairs = combinations(range(len(people)), 2)
+        self._estimates = {(i, j): self.cuts.estimate(people[i] - people[j]) for i, j in pairs}
+        one = np.eye(len(people))
+        gaps, limits = np.array([one[i] - one[j] for i, j in self._estimates]), [*self._estimates.values()]
+        rows = np.vstack([gaps, -gaps, np.ones(len(people))])
+        return np.asarray(linprog(-optimism, rows, [*limits, *limits, 1]).x).clip(0, 1)
+
+    def reward(self, person: Floats, value: float) -> None:
+        self.gram += np.outer(person, person)
+        self.moment += value * person
+
+    def hear(self, people: Floats, shares: Floats, reported: Collection[tuple[int, int]]) -> None:
+        """`reported` holds pairs i < j. A tight pair that is not among them is taken to be fair."""
+        for (i, j), estimate in self._estimates.items():
+            gap = abs(shares[i] - shares[j])
+            if (i, j) in reported or gap >= max(estimate - 1e-9, self.tolerance):
+                self.cuts.cut(people[i] - people[j], gap - self.tolerance, at_most=(i, j) in reported)

@@ -1,0 +1,47 @@
+"""Rothblum and Yona (2018): the distance is given, and fairness is to generalise to new people.
+
+Simplified: the paper keeps weights and features in Euclidean balls. Here features lie in the box [−1, 1]
+and Σ|w| ≤ 1, which makes the problem a linear programme.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linprog
+
+from ..arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class LinearPredictor:
+    weights: Floats  # the intercept first
+
+    def __call__(self, features: Floats) -> Floats:
+        return np.asarray((1 + self.weights[0] + features @ self.weights[1:]) / 2).clip(0, 1)
+
+
+def fit_with_hinge(
+    features: Floats, labels: Floats, pairs: Ints, distances: Floats, budget: float
+) -> LinearPredictor:
+    """Minimise the error subject to mean max(0, |gap| − d) ≤ `budget` over the matched `pairs`.
+
+    By Markov's inequality, at most a share budget/α of those pairs violate by more than α.
+    """
+    if np.abs(features).max() > 1:
+        raise ValueError("features must lie between −1 and 1.")
+    # The variables are w⁺ and w⁻, with w = w⁺ − w⁻, and then each pair's hinge.
+    x = np.column_stack([np.ones(len(features)), features])
+    x = np.hstack([x, -x]) / 2
+    gaps, hinges, n = x[pairs[:, 0]] - x[pairs[:, 1]], -sparse.eye(len(pairs)), x.shape[1]
+    rows = sparse.bmat(
+        [
+            [gaps, hinges],
+            [-gaps, hinges],
+            [None, np.full((1, len(pairs)), 1 / len(pairs))],
+            [np.ones((1, n)), None],
+        ]
+    )
+    costs = np.r_[(1 - 2 * labels) @ x, np.zeros(len(pairs))]
+    solution = linprog(costs, rows, np.r_[distances, distances, budget, 1]).x
+    return LinearPredictor(solution[: n // 2] - solution[n // 2 : n])

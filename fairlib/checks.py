@@ -1,0 +1,110 @@
+"""Checks made at the door, each with an error that names the cause, and the limits on size."""
+
+import math
+from collections.abc import Collection, Iterable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+
+from .arrays import Floats
+
+LIMITS = {
+    "bytes in a file": 2_000_000_000,
+    "rows": 5_000_000,
+    "columns": 1_000,
+    "hypotheses": 25_000,
+    "votes (rows × hypotheses)": 16_000_000_000,  # a bit each: 2 GB
+    "people in a batch": 1_000,  # an auditor looks at every pair
+    "arrivals (n_rounds × batch_size)": 100_000_000,
+}
+
+
+def within_limit(what: str, count: int) -> None:
+    if count > LIMITS[what]:
+        raise ValueError(f"Too many {what}: {count:,}, and the limit is {LIMITS[what]:,}. Use fewer.")
+
+
+def whole_number(name: str, value: object, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}.")
+
+
+def number_in(name: str, value: object, low: float, high: float = math.inf, *, closed: bool = False) -> None:
+    """Require low < value < high, or low <= value < high if `closed`."""
+    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    if not (low < number < high or (closed and number == low)):
+        span = f"at least {low:g}" if closed else f"above {low:g}"
+        span += f" and below {high:g}" if high < math.inf else ""
+        raise ValueError(f"{name} must be a number {span}; got {value!r}.")
+
+
+def one_of(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {listing(choices)}; got {value!r}.")
+
+
+def listing(values: Iterable[object], most: int = 25) -> str:
+    shown = [repr(value.item() if isinstance(value, np.generic) else value) for value in values]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    """X as a DataFrame with distinct text names. An array's columns are named "0", "1" and so on."""
+    if issparse(X):
+        raise TypeError("X is sparse, and sparse input is not supported. Pass X.toarray().")
+    if not isinstance(X, pd.DataFrame):
+        X = np.asarray(X, dtype=object if isinstance(X, list) else None)
+        if X.ndim != 2:
+            raise ValueError(f"X has {X.ndim} dimension(s). Reshape your data to a row for each person.")
+    if 0 in X.shape:
+        raise ValueError(
+            f"X is empty: {X.shape[0]} row(s) and {X.shape[1]} feature(s) (shape={X.shape}) "
+            "while a minimum of 1 is required."
+        )
+    within_limit("rows", X.shape[0])
+    within_limit("columns", X.shape[1])
+    table = pd.DataFrame(X, copy=False).rename(columns=str)
+    if table.columns.has_duplicates:
+        raise ValueError(f"Column names occur twice: {listing(table.columns[table.columns.duplicated()])}.")
+    return table
+
+
+def require_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
+    if missing := [name for name in names if name not in table.columns]:
+        raise ValueError(f"The table lacks the column {listing(missing)}. It has {listing(table.columns)}.")
+
+
+def aligned(name: str, values: Any, reference: Any) -> Any:
+    """`values` in the order of `reference`: by index if both are pandas objects, else as they stand."""
+    if len(values) != len(reference):
+        raise ValueError(f"{name} has {len(values):,} rows, and {len(reference):,} were expected.")
+    indexed = pd.Series | pd.DataFrame
+    if not (isinstance(values, indexed) and isinstance(reference, indexed)):
+        return values
+    if values.index.equals(reference.index):
+        return values
+    if values.index.is_unique and reference.index.is_unique and reference.index.isin(values.index).all():
+        return values.loc[reference.index]
+    raise ValueError(
+        f"The index of {name} does not match the other input's. Align them, or pass {name}.to_numpy() "
+        "to pair rows by position."
+    )
+
+
+def binary_labels(y: Any, X: Any) -> Floats:
+    labels = np.asarray(aligned("y", y, X))
+    if labels.ndim != 1 or not {0, 1}.issuperset(labels.tolist()):
+        found = listing(pd.unique(labels.ravel()))
+        raise ValueError(f"y must be one column of 0 and 1; it holds {found}. Pass y == your positive label.")
+    return labels.astype(float)
+
+
+def as_probabilities(name: str, values: Any) -> Floats:
+    numbers = np.asarray(values, dtype=float)
+    outside = ~((numbers >= 0) & (numbers <= 1))
+    if outside.any():
+        raise ValueError(f"{name} must be probabilities between 0 and 1; found {numbers[outside][0]:g}.")
+    return numbers

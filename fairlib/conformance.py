@@ -1,0 +1,59 @@
+"""A check that a reader's own learner keeps the rules of the game."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+
+from .auditors import SimulatedAuditor
+from .distances import RankDistance
+from .policy import Policy, expected_error
+from .protocol import Game, LearnerClass
+from .rules import stumps
+from .settings import Settings
+from .streams import IID
+
+ROUNDS = 600
+
+
+def check_learner(learner: LearnerClass) -> None:
+    """Raise an AssertionError that names the first rule broken. Passing is no proof of a regret bound.
+
+    The learner must deploy proper mixtures, leave what it is given and has deployed alone, draw only from
+    its own `rng`, learn from labels, and draw fewer complaints when it hears them than when it does not.
+    """
+    X = pd.DataFrame({"savings": np.arange(20) % 4, "postcode": np.arange(20) // 10})
+    y = X.postcode  # only what the auditor ignores predicts the label
+    auditor = SimulatedAuditor(RankDistance(X, ["savings"]))
+    hypotheses, settings = stumps(X), Settings(epsilon=0.3, batch_size=4, n_rounds=ROUNDS)
+
+    def play(hearing: bool) -> tuple[Game, int]:
+        game, flagged = Game(hypotheses, learner, IID(X, y), settings, seed=0), 0
+        for _ in range(ROUNDS):
+            policy, (batch, shown) = game.policy, game.show()
+            _require(isinstance(policy, Policy), "policy() must return a Policy(hypotheses, weights)")
+            assert isinstance(policy, Policy)
+            weights, features = np.array(policy.weights), batch.features.copy()
+            proper = (weights >= 0).all() and np.isclose(weights.sum(), 1)
+            _require(proper, "a policy's weights must be finite, not negative, and sum to 1")
+            verdict = auditor(batch, shown)
+            flagged += verdict is not None
+            game.step(verdict if hearing else None)
+            _require(np.array_equal(weights, policy.weights), "update() changed a deployed policy: copy it")
+            _require(np.array_equal(features, batch.features), "update() must not change the batch")
+        return game, flagged
+
+    global_state = pickle.dumps(np.random.get_state())  # noqa: NPY002
+    (game, heard), (again, _), (deaf, ignored) = play(True), play(True), play(False)
+    untouched = global_state == pickle.dumps(np.random.get_state())  # noqa: NPY002
+    _require(untouched and game.history.equals(again.history), "all chance must come from the given rng")
+    error = expected_error(deaf.average_policy.probabilities(X), y)
+    _require(error < 0.25, f"it must learn from labels, but erred {error:.0%} where one rule is perfect")
+    _require(
+        heard < ignored / 2, f"it must heed complaints, but drew {heard}, and {ignored} when deaf to them"
+    )
+
+
+def _require(holds: object, rule: str) -> None:
+    if not holds:
+        raise AssertionError(f"The learner fails the check: {rule}.")

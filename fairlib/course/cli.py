@@ -1,0 +1,83 @@
+"""Copy, run and export the notebooks of the Metric-Free Fairness course."""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from ..checks import listing
+from .editions import for_reading, for_students
+from .runner import course_notebooks, execute, find_notebook
+
+
+def copy(folder: Path, student: bool) -> None:
+    if taken := [path.name for path in course_notebooks() if (folder / path.name).exists()]:
+        raise ValueError(
+            f"{folder} already holds {listing(taken, 2)}, perhaps with your work. Use a new folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in course_notebooks():
+        if student:
+            nbformat.write(for_students(nbformat.read(path, 4)), folder / path.name)
+        else:
+            shutil.copyfile(path, folder / path.name)
+    print(f"The course is in {folder}. Open it with: jupyter lab {folder}")
+
+
+def run(notebooks: list[Path], out: Path, assignments: list[str], cwd: Path | None = None) -> None:
+    if malformed := [assignment for assignment in assignments if "=" not in assignment]:
+        raise ValueError(f"A parameter is written name=value; got {listing(malformed)}.")
+    # Values stay text: each notebook converts its own, and knows that a label "01" is not the number 1.
+    parameters = dict(assignment.split("=", 1) for assignment in assignments)
+    if failures := execute(notebooks, out, parameters, cwd):
+        raise ValueError("\n".join(f"{name} failed with {reason}" for name, reason in failures.items()))
+
+
+def run_apart(notebooks: list[Path], figures: Path | None) -> None:
+    """Run in an empty folder, where no saved sitting can reach the outputs. Export figures, or refresh."""
+    if figures:
+        os.environ["FAIRLIB_FIGURES"] = str(figures.resolve())
+    with tempfile.TemporaryDirectory() as scratch:
+        run(notebooks, Path(scratch), [], cwd=Path(scratch))
+        for path in [] if figures else notebooks:
+            nbformat.write(for_reading(nbformat.read(Path(scratch, path.name), 4)), path)
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="fairlib-course", description=__doc__)
+    commands = top.add_subparsers(dest="command", required=True)
+    copying = commands.add_parser("copy", help="copy the notebooks to a folder")
+    copying.add_argument("folder", type=Path)
+    copying.add_argument("--student", action="store_true", help="without solutions or outputs")
+    running = commands.add_parser("run", help="execute notebooks into a folder")
+    running.add_argument("--out", type=Path, default=Path("build/notebooks"))
+    running.add_argument(
+        "-p", dest="parameters", nargs="*", action="extend", default=[], metavar="NAME=VALUE"
+    )
+    exporting = commands.add_parser("figures", help="write each figure as PDF, PNG and CSV")
+    exporting.add_argument("--out", type=Path, default=Path("build/figures"))
+    refreshing = commands.add_parser("refresh", help="renew the outputs stored in the notebooks")
+    for command in (running, exporting, refreshing):
+        command.add_argument(
+            "notebooks", nargs="*", help='a path, or the start of a name such as "05"; default: all'
+        )
+    return top
+
+
+def main() -> None:
+    arguments = parser().parse_args()
+    try:
+        if arguments.command == "copy":
+            return copy(arguments.folder, arguments.student)
+        notebooks = [find_notebook(name) for name in arguments.notebooks] or course_notebooks()
+        if arguments.command == "run":
+            run(notebooks, arguments.out, arguments.parameters)
+        else:
+            run_apart(notebooks, arguments.out if arguments.command == "figures" else None)
+        print(f"Written to {arguments.out}." if "out" in arguments else "The stored outputs are current.")
+    except (ValueError, OSError) as error:
+        sys.exit(str(error))

@@ -1,0 +1,47 @@
+"""The same notebook, as it is committed and as a student gets it."""
+
+from copy import deepcopy
+from typing import Any
+
+from nbformat.v4 import new_output
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+WIDGET_NOTE = "*A live widget appears here when you run this notebook in JupyterLab.*"
+
+
+def for_reading(executed: Any) -> Any:
+    """With outputs, but without widget state, timings, progress bars or anything about the machine."""
+    notebook = _bare(executed)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [_readable(output) for output in cell.outputs if output.get("name") != "stderr"]
+    return notebook
+
+
+def for_students(source: Any) -> Any:
+    """Without solutions or outputs."""
+    notebook = _bare(source)
+    notebook.cells = [cell for cell in notebook.cells if "solution" not in cell.metadata.get("tags", [])]
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return notebook
+
+
+def _bare(original: Any) -> Any:
+    notebook = deepcopy(original)
+    notebook.metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    for cell in notebook.cells:
+        cell.metadata = {key: cell.metadata[key] for key in ("tags", "jupyter") if cell.metadata.get(key)}
+    return notebook
+
+
+def _readable(output: Any) -> Any:
+    if WIDGET in output.get("data", {}):
+        return new_output(
+            "display_data", {"text/markdown": WIDGET_NOTE, "text/plain": WIDGET_NOTE.strip("*")}
+        )
+    return output

@@ -1,0 +1,68 @@
+"""Convert and check a notebook's parameters. papermill passes 1e4 as a float, and "a,b" as one string."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from ..checks import number_in, one_of, whole_number
+
+Kind = Callable[[str, Any], Any]
+
+
+def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
+    """Replace each named variable by its converted value, and print the values in force."""
+    values = {name: kind(name, namespace[name]) for name, kind in kinds.items()}
+    namespace.update(values)
+    print("Parameters:", ", ".join(f"{name}={value!r}" for name, value in values.items()))
+
+
+def whole(least: int) -> Kind:
+    def convert(name: str, value: Any) -> int:
+        value = _as_number(value)
+        value = int(value) if isinstance(value, float) and value.is_integer() else value
+        whole_number(name, value, least)
+        return int(value)
+
+    return convert
+
+
+def number(low: float, high: float = math.inf, *, closed: bool = False) -> Kind:
+    def convert(name: str, value: Any) -> float:
+        number_in(name, _as_number(value), low, high, closed=closed)
+        return float(value)
+
+    return convert
+
+
+def choice(*options: str) -> Kind:
+    def convert(name: str, value: Any) -> str:
+        value = str(value).strip().lower()
+        one_of(name, value, options)
+        return str(value)
+
+    return convert
+
+
+def optional(kind: Kind) -> Kind:
+    return lambda name, value: None if value in (None, "", "None") else kind(name, value)
+
+
+def text(name: str, value: Any) -> str:
+    if value is None or isinstance(value, list | dict):
+        raise ValueError(f"{name} must be one piece of text; got {value!r}.")
+    return str(value)
+
+
+def names(name: str, value: Any) -> list[str]:
+    """A list of column names, or names separated by commas."""
+    if value in (None, "None"):
+        return []
+    parts = value if isinstance(value, list | tuple) else text(name, value).split(",")
+    return [str(part).strip() for part in parts if str(part).strip()]
+
+
+def _as_number(value: Any) -> Any:
+    try:
+        return float(value) if isinstance(value, str) else value
+    except ValueError:
+        return value

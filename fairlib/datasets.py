@@ -1,0 +1,54 @@
+"""The three shipped data sets. Their origins and faults are in the data sheet, `data/README.md`."""
+
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+
+import pandas as pd
+
+from .checks import one_of
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Features, 0/1 labels, groups, the columns that our simulated auditors weigh, and the whole file."""
+
+    X: pd.DataFrame
+    y: "pd.Series[int]"
+    groups: pd.DataFrame
+    relevant: list[str]
+    table: pd.DataFrame
+
+
+def load_dataset(name: str) -> Dataset:
+    """Load "german", "compas" or "adult".
+
+    >>> load_dataset("compas").X.shape
+    (7214, 6)
+    """
+    one_of("name", name, DATASETS)
+    with files("fairlib.data").joinpath(f"{name}.csv").open("rb") as file:
+        return DATASETS[name](pd.read_csv(file))
+
+
+def _german(table: pd.DataFrame) -> Dataset:
+    levels = json.loads(files("fairlib.data").joinpath("german_levels.json").read_bytes())
+    table = table.astype({name: pd.CategoricalDtype(order, ordered=True) for name, order in levels.items()})
+    groups = (table.age <= 25).map({True: "25 or under", False: "over 25"}).to_frame("age_group")
+    relevant = ["checking", "months", "history", "savings"]
+    return Dataset(table.drop(columns="repaid"), table.repaid, groups, relevant, table)
+
+
+def _compas(table: pd.DataFrame) -> Dataset:
+    relevant = ["age", "priors", "juvenile_offences", "charge"]
+    X = table.assign(juvenile_offences=table.filter(like="juvenile").sum(axis=1))[[*relevant, "sex", "race"]]
+    return Dataset(X, table.rearrested, table[["race", "sex"]], relevant, table)
+
+
+def _adult(table: pd.DataFrame) -> Dataset:
+    relevant = ["age", "education_years", "capital_gain", "hours"]
+    X = table.drop(columns=["high_income", "file"])
+    return Dataset(X, table.high_income, table[["sex", "race"]], relevant, table)
+
+
+DATASETS = {"german": _german, "compas": _compas, "adult": _adult}

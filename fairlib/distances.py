@@ -1,0 +1,125 @@
+"""Distances between people. Simulated auditors and evaluation read them; learners never do.
+
+A distance is any symmetric, non-negative function `d(first, second)` of two tables of equal length, which
+compares them row by row. It need not be a metric.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Floats, Ints
+from .checks import as_table, number_in, require_columns
+from .encoding import Column, as_words
+
+Distance = Callable[[Any, Any], Any]
+RowDistance = Callable[[Ints, Ints], Floats]  # between positions in one table, broadcast like NumPy
+
+
+def between_rows(distance: Distance, X: Any) -> RowDistance:
+    """The distance on one table. A distance with an `on(X)` method prepares itself, which is much faster."""
+    prepared: RowDistance = distance.on(X) if hasattr(distance, "on") else partial(_by_calling, distance, X)
+    return prepared
+
+
+def distance_matrix(distance: Distance, X: Any) -> Floats:
+    """The distance between every two rows of a small table."""
+    rows = np.arange(len(X))
+    return between_rows(distance, X)(rows[:, None], rows)
+
+
+def call_through_rows(distance: Any, first: pd.DataFrame, second: pd.DataFrame) -> Floats:
+    """`__call__` for a distance that has `on`."""
+    if len(first) != len(second):
+        raise ValueError(f"A distance compares row with row, but got {len(first)} and {len(second)} rows.")
+    rows = np.arange(len(first))
+    both = pd.concat([as_table(first), as_table(second)])
+    return between_rows(distance, both)(rows, rows + len(first))
+
+
+class RankDistance:
+    """`scale` × the mean, over `columns`, of the difference in percentile rank within X.
+
+    `columns` is a list, or a dict of weights. The ranks are frozen here, so the distance is the same in
+    any fold or batch. Two different categories of a text column are 1/2 apart, like the two values of a
+    yes/no column.
+
+    >>> X = pd.DataFrame({"age": [20, 30, 40, 50]})
+    >>> RankDistance(X, ["age"], scale=1)(X.iloc[[0]], X.iloc[[2]])
+    array([0.5])
+    """
+
+    def __init__(self, X: Any, columns: Sequence[Any] | Mapping[Any, float], scale: float = 1.5) -> None:
+        columns = [columns] if isinstance(columns, str) else columns
+        weights = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, 1.0)
+        number_in("scale", scale, 0, closed=True)
+        for name, weight in weights.items():
+            number_in(f"The weight of {name!r}", weight, 0, closed=True)
+        if not any(weights.values()):
+            raise ValueError("A distance needs at least one column with a weight above 0.")
+        table, names = as_table(X), [str(name) for name in weights]
+        require_columns(table, names)
+        self.columns = [Column.learn(table[name]) for name in names]
+        self.weights = scale * np.array(list(weights.values())) / sum(weights.values())
+
+    __call__ = call_through_rows
+
+    def on(self, X: Any) -> RowDistance:
+        table = as_table(X)
+        require_columns(table, [column.name for column in self.columns])
+        places = [
+            column.rank(column.read(table)) if column.ordered else as_words(table[column.name]).factorize()[0]
+            for column in self.columns
+        ]
+        caps = np.array([1.0 if column.ordered else 0.5 for column in self.columns])
+        return partial(_capped_differences, np.column_stack(places).astype(float), caps, self.weights)
+
+
+@dataclass(eq=False)
+class MatrixDistance:
+    """Distances written out in full, for people whose index labels are 0, 1, 2 and so on."""
+
+    matrix: Floats
+
+    def __post_init__(self) -> None:
+        self.matrix = np.asarray(self.matrix, dtype=float)
+        _require_distances(self.matrix, self.matrix.T)
+
+    __call__ = call_through_rows
+
+    def on(self, X: pd.DataFrame) -> RowDistance:
+        if not X.index.isin(range(len(self.matrix))).all():
+            raise ValueError(f"The table's index must hold numbers from 0 to {len(self.matrix) - 1}.")
+        return partial(_look_up, self.matrix, X.index.to_numpy())
+
+
+def _capped_differences(places: Floats, caps: Floats, weights: Floats, i: Ints, j: Ints) -> Floats:
+    differences = np.abs(places.take(i, axis=0) - places.take(j, axis=0))
+    return np.asarray(np.minimum(differences, caps) @ weights)
+
+
+def _look_up(matrix: Floats, labels: Ints, i: Ints, j: Ints) -> Floats:
+    return matrix[labels[i], labels[j]]
+
+
+def _by_calling(distance: Distance, X: Any, i: Ints, j: Ints) -> Floats:
+    i, j = np.broadcast_arrays(i, j)
+    first, second = X.take(i.ravel(), axis=0), X.take(j.ravel(), axis=0)
+    if isinstance(X, pd.DataFrame):  # or pandas would pair the rows by label
+        first, second = first.reset_index(drop=True), second.reset_index(drop=True)
+    forth, back = np.asarray(distance(first, second), float), np.asarray(distance(second, first), float)
+    if forth.shape != (i.size,):
+        raise ValueError(f"A distance must return a number for each of the {i.size} rows it is given.")
+    _require_distances(forth, back)
+    return forth.reshape(i.shape)
+
+
+def _require_distances(forth: Floats, back: Floats) -> None:
+    if not (forth >= 0).all():
+        raise ValueError("A distance must be a number, 0 or more; this one is negative or missing.")
+    if forth.shape != back.shape or not np.allclose(forth, back):
+        raise ValueError("A distance must be symmetric; here d(x, x') differs from d(x', x).")

@@ -1,0 +1,116 @@
+"""How a table's columns become numbers. Learned once from the training rows, then frozen.
+
+A column of numbers, or an ordered pandas category, is *ordered*; a gap in it counts as its median.
+Any other column is *text*; a gap is one more category, and a category that is unseen, or not among the
+30 most common, equals none of the known ones.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .arrays import Floats
+from .checks import as_table, require_columns
+
+MOST_CATEGORIES = 30
+MISSING = "(missing)"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    levels: list[str] = field(default_factory=list)  # the words behind the codes 0, 1, ...
+    knots: list[float] = field(default_factory=list)  # some of an ordered column's values,
+    ranks: list[float] = field(default_factory=list)  # and their percentile ranks
+    median: float = 0.0
+
+    @classmethod
+    def learn(cls, values: "pd.Series[Any]") -> "Column":
+        name = str(values.name)
+        if values.dtype.kind in "mM":
+            raise ValueError(f"Column {name!r} holds dates or times. Turn it into a number, or drop it.")
+        levels = []
+        if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
+            levels = list(as_words(values.dtype.categories.to_series()))
+            numbers = _codes(values, levels)
+        elif isinstance(values.dtype, pd.CategoricalDtype) or not _holds_numbers(values):
+            counts = as_words(values).value_counts(sort=False).sort_values(ascending=False, kind="stable")
+            return cls(name, list(counts.index[:MOST_CATEGORIES]))
+        else:
+            numbers = _numbers(values)
+        known = np.sort(numbers[~np.isnan(numbers)])
+        known = known if len(known) else np.zeros(1)
+        knots = np.unique(known[np.linspace(0, len(known) - 1, 201).astype(int)])
+        ranks = (known.searchsorted(knots, "left") + known.searchsorted(knots, "right")) / (2 * len(known))
+        return cls(name, levels, knots.tolist(), ranks.tolist(), float(known[len(known) // 2]))
+
+    @property
+    def ordered(self) -> bool:
+        return bool(self.knots)
+
+    def read(self, table: pd.DataFrame) -> Floats:
+        values = table[self.name]
+        numbers = _codes(values, self.levels) if self.levels else _numbers(values)
+        return np.where(np.isnan(numbers), self.median if self.ordered else -1, numbers)
+
+    def rank(self, numbers: Floats) -> Floats:
+        return np.asarray(np.interp(numbers, self.knots, self.ranks))
+
+    def regressors(self, numbers: Floats) -> Floats:
+        """What a regression sees, a row each: the percentile rank, or an indicator for each category."""
+        if self.ordered:
+            return self.rank(numbers)[None]
+        return np.equal.outer(np.arange(len(self.levels)), numbers).astype(float)
+
+
+def learn_columns(X: Any) -> list[Column]:
+    return [Column.learn(values) for _, values in as_table(X).items()]
+
+
+def read_columns(columns: list[Column], X: Any) -> Floats:
+    """Columns × people. Columns are found by name, so their order in X does not matter."""
+    table = as_table(X)
+    require_columns(table, [column.name for column in columns])
+    return np.array([column.read(table) for column in columns])
+
+
+def hash_rows(columns: list[Column], X: Any) -> NDArray[Any]:
+    """A hash of each row's values, whatever their dtypes and the order of the columns."""
+    table = as_table(X)
+    require_columns(table, [column.name for column in columns])
+    plain = {c.name: as_words(table[c.name]).array if c.levels else c.read(table) + 0.0 for c in columns}
+    return pd.util.hash_pandas_object(pd.DataFrame(plain), index=False).to_numpy()
+
+
+def as_words(values: "pd.Series[Any]") -> "pd.Series[str]":
+    words = values.astype("str").fillna(MISSING)
+    # One gap turns a column of whole numbers into floats, and 1.0 is still category 1.
+    return words if values.dtype == "str" else words.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+
+
+def _holds_numbers(values: "pd.Series[Any]") -> bool:
+    try:
+        pd.to_numeric(values)
+    except (ValueError, TypeError):
+        return False
+    return True
+
+
+def _codes(values: "pd.Series[Any]", levels: list[str]) -> Floats:
+    codes = pd.Index(levels).get_indexer(pd.Index(as_words(values)))
+    return np.where(codes < 0, np.nan, codes)
+
+
+def _numbers(values: "pd.Series[Any]") -> Floats:
+    if values.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported, and column {values.name!r} holds some.")
+    try:
+        numbers: Floats = pd.to_numeric(values).to_numpy(dtype=float, na_value=np.nan)
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"Column {values.name!r} held numbers in training, but now: {error}") from None
+    if np.isinf(numbers).any():
+        raise ValueError(f"Column {values.name!r} holds an infinite value. Replace it, or leave a gap.")
+    return numbers

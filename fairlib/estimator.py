@@ -1,0 +1,191 @@
+"""The whole method behind scikit-learn's interface."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from .arrays import Floats
+from .checks import aligned, as_table, listing, require_columns, whole_number
+from .encoding import hash_rows, learn_columns
+from .hypotheses import ListedClass
+from .problem import learner_class, prepare
+from .protocol import Auditor, Game, LearnerClass
+from .settings import Settings
+from .streams import IID
+
+
+class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A randomised binary classifier that learns from labels and from an auditor's complaints.
+
+    `fit` draws `n_rounds` batches from the rows, with replacement, and calls the auditor once a round.
+    X may hold text columns and gaps; `fairlib.encoding` states how they are read.
+
+    Parameters
+    ----------
+    auditor : callable or None
+        `(batch, probabilities) -> None or (i, j)`. With None, nobody complains.
+    learner : "remembering", "hedge", "ftpl" or a learner class
+    hypotheses : "scores", "stumps" or a ListedClass
+    alpha, epsilon, batch_size, n_rounds, penalty, learning_rate
+        As in `Settings`.
+    start : "uniform" or "accurate"
+        "accurate" starts from the hypotheses that fit the labels best.
+    positive : label or None
+        The label that the auditor's probabilities refer to. None is the last of `classes_`.
+    random_state : int or None
+
+    Attributes
+    ----------
+    policy_ : Policy
+        The average policy, which is what the guarantees are about.
+    hypotheses_ : ListedClass
+    history_ : DataFrame
+        A row a round, with the batch's total "error" and whether there was a "complaint".
+    game_ : Game
+        The finished game, for `certify` and `best_fair_policy`. It holds the training table, and so is
+        left out when the model is pickled.
+    """
+
+    def __init__(
+        self,
+        auditor: Auditor | None = None,
+        learner: str | LearnerClass = "remembering",
+        hypotheses: str | ListedClass = "scores",
+        alpha: float = 0.1,
+        epsilon: float = 0.1,
+        batch_size: int = 10,
+        n_rounds: int = 2000,
+        penalty: float | None = None,
+        learning_rate: float | str | None = None,
+        start: str = "uniform",
+        positive: Any = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.auditor = auditor
+        self.learner = learner
+        self.hypotheses = hypotheses
+        self.alpha = alpha
+        self.epsilon = epsilon
+        self.batch_size = batch_size
+        self.n_rounds = n_rounds
+        self.penalty = penalty
+        self.learning_rate = learning_rate
+        self.start = start
+        self.positive = positive
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Play the game on these people. If it fails, the model stays as it was."""
+        settings = Settings(
+            self.alpha, self.epsilon, self.batch_size, self.n_rounds, self.penalty, self.learning_rate
+        )
+        learner = learner_class(self.learner)
+        if self.auditor is not None and not callable(self.auditor):
+            raise TypeError(f"auditor must be None or a function; got {self.auditor!r}.")
+        seed = np.random.SeedSequence().entropy if self.random_state is None else self.random_state
+        whole_number("random_state", seed, 0)
+        assert isinstance(seed, int | np.integer)
+        X = _people(X)
+        columns = learn_columns(X)
+        y = _labels(y, X)
+        classes, positive = _two_classes(y, self.positive)
+        labels = y == classes[positive]
+
+        hypotheses, settings = prepare(X, labels, self.hypotheses, self.start, settings, seed)
+        game = Game(hypotheses, learner, IID(X, labels), settings, seed).play(self.auditor, progress=True)
+
+        self.game_, self.history_ = game, game.history
+        self.hypotheses_, self.policy_ = hypotheses, game.average_policy
+        self.classes_, self.n_features_in_ = classes, len(columns)
+        self._columns, self._positive = columns, positive
+        self._salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+        self.__dict__.pop("feature_names_in_", None)
+        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
+            self.feature_names_in_ = X.columns.to_numpy(dtype=object)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The average policy's probabilities, a column for each of `classes_`."""
+        X = self._as_in_fit(X)
+        chance = self.policy_.probabilities(X)
+        return np.column_stack([1 - chance, chance] if self._positive else [chance, 1 - chance])
+
+    def predict(self, X: Any) -> Any:
+        """Decisions drawn from the probabilities, since a threshold would undo the fairness.
+
+        A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
+        """
+        X = self._as_in_fit(X)
+        draws = (pd.util.hash_array(hash_rows(self._columns, X) ^ self._salt) >> 11) / 2**53
+        chosen = draws < self.policy_.probabilities(X)
+        return self.classes_[np.where(chosen, self._positive, 1 - self._positive)]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """One minus the expected error."""
+        probabilities, y = self.predict_proba(X), _labels(y, _people(X))
+        if unknown := set(y.tolist()) - set(self.classes_.tolist()):
+            raise ValueError(f"y holds {listing(unknown)}, but the classes are {listing(self.classes_)}.")
+        right = np.where(y == self.classes_[1], probabilities[:, 1], probabilities[:, 0])
+        return float(np.average(right, weights=sample_weight))
+
+    def _as_in_fit(self, X: Any) -> Any:
+        """X, with the columns of `fit` in their order. An array's columns are taken by position."""
+        check_is_fitted(self)
+        X, names = _people(X), [column.name for column in self._columns]
+        named = hasattr(self, "feature_names_in_")
+        if isinstance(X, pd.DataFrame) and (named or set(map(str, X.columns)) == set(names)):
+            require_columns(as_table(X), names)
+            return as_table(X)[names]
+        if X.shape[1] != len(names):
+            raise ValueError(
+                f"X has {X.shape[1]} features, but AuditedClassifier is expecting {len(names)} features "
+                "as input."
+            )
+        return (
+            np.asarray(X)
+            if names == list(map(str, range(len(names))))
+            else as_table(X).set_axis(names, axis=1)
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "game_"}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+
+def _people(X: Any) -> Any:
+    table = as_table(X)
+    return X if isinstance(X, pd.DataFrame | np.ndarray) else table.to_numpy()
+
+
+def _labels(y: Any, X: Any) -> Any:
+    if y is None:
+        raise ValueError("AuditedClassifier requires y to be passed, but the target y is None.")
+    y = y if isinstance(y, pd.Series | pd.DataFrame) else np.asarray(y)
+    y = aligned("y", y, X)
+    if (missing := np.flatnonzero(pd.isna(np.asarray(y)))).size:
+        raise ValueError(
+            f"y is missing (NaN) in {missing.size} rows, first at {missing[0]}. Drop those rows."
+        )
+    return column_or_1d(y, warn=True)
+
+
+def _two_classes(y: Any, positive: Any) -> tuple[Any, int]:
+    """The two labels in order, and the position of the positive one."""
+    values = pd.unique(y)
+    if len(values) != 2:
+        kind = "continuous values or classes" if len(values) > 2 and y.dtype.kind == "f" else "class(es)"
+        raise ValueError(
+            f"Only binary classification is supported. y holds {len(values)} {kind}: {listing(values)}."
+        )
+    classes = np.sort(values)
+    if positive is not None and positive not in classes.tolist():
+        raise ValueError(f"positive={positive!r} is not among the labels {listing(classes)}.")
+    return classes, 1 if positive is None else classes.tolist().index(positive)

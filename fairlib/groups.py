@@ -1,0 +1,117 @@
+"""Group statistics, and a search for the subgroups in which a group criterion fails."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import norm
+
+from .arrays import Floats
+from .checks import aligned, as_probabilities, listing, whole_number
+from .encoding import MISSING
+
+
+def group_report(y_true: Any, y_pred: Any, groups: Any, positive: Any = 1) -> pd.DataFrame:
+    """A row a group: count, selection_rate, error_rate, false_positive_rate and false_negative_rate.
+
+    `y_pred` holds labels, or probabilities of `positive`, which give expected rates. `groups` is one column
+    or several. Pandas inputs are aligned by index. People with no group get a row "(missing)", and a rate
+    with nobody to count is NaN.
+
+    >>> group_report([1, 0, 1, 0], [1, 1, 0, 0], list("aabb")).selection_rate.to_dict()
+    {'a': 1.0, 'b': 0.0}
+    """
+    truth, predicted, groups = _in_one_order(y_true=y_true, y_pred=y_pred, groups=groups)
+    truth, predicted = _column("y_true", truth), _column("y_pred", predicted)
+    values = list(dict.fromkeys(truth.tolist()))
+    soft = predicted.dtype.kind == "f" and not predicted.isin(values).all()
+    values = values if soft else list(dict.fromkeys([*values, *predicted.unique().tolist()]))
+    if len(values) > 2:
+        raise ValueError(f"Labels and predictions must share two values at most; found {listing(values)}.")
+    if positive not in values and not (len(values) == 1 and {positive, *values} <= {0, 1}):
+        raise ValueError(f"positive={positive!r} is not among the labels {listing(values)}.")
+
+    p = as_probabilities("y_pred", predicted if soft else predicted == positive)
+    y = (truth == positive).to_numpy()
+    people = pd.DataFrame(
+        {
+            "selection_rate": p,
+            "error_rate": np.abs(p - y),
+            "false_positive_rate": np.where(y, np.nan, p),
+            "false_negative_rate": np.where(y, 1 - p, np.nan),
+        }
+    )
+    by_group = people.groupby([values for _, values in _group_columns(groups).items()])
+    report = by_group.mean()
+    report.insert(0, "count", by_group.size())
+    return report
+
+
+def search_subgroups(
+    decisions: Any, groups: Any, attributes: Any, *, depth: int = 2, min_size: int = 50, seed: int = 0
+) -> pd.DataFrame:
+    """Where does the selection rate differ most between two groups? Search intersections of `attributes`.
+
+    A random half of the rows finds and ranks the subgroups that have `min_size` people of each group.
+    The other half, which had no say, gives `size`, `gap` (the first group in sorted order minus the
+    second) and its 95% interval. The intervals are not corrected for looking at many of them.
+    """
+    whole_number("depth", depth, 1)
+    whole_number("min_size", min_size, 1)
+    decisions, groups, attributes = _in_one_order(decisions=decisions, groups=groups, attributes=attributes)
+    sides, attributes = _column("groups", groups), _group_columns(attributes)
+    if sides.nunique() != 2:
+        raise ValueError(f"groups must hold two values; found {listing(sides.unique())}.")
+    chosen = pd.Series(as_probabilities("decisions", decisions))
+    searching = np.random.default_rng(seed).permutation(len(chosen)) % 2 == 0
+    halves = [pd.Series(searching), sides == min(sides)]
+
+    found = []
+    for names in (c for size in range(1, depth + 1) for c in combinations(attributes.columns, size)):
+        for values, members in attributes.groupby(list(names)).indices.items():
+            cells = chosen.iloc[members].groupby(halves).agg(["mean", "size"])
+            if len(cells) < 4 or cells["size"].iloc[2:].min() < min_size:
+                continue
+            rates, sizes = cells["mean"].to_numpy(), cells["size"].to_numpy()  # held-out half first
+            values = values if isinstance(values, tuple) else (values,)
+            words = " & ".join(f"{name}: {value}" for name, value in zip(names, values, strict=True))
+            found.append((words, rates[3] - rates[2], sizes[:2].sum(), *_difference(rates[:2], sizes[:2])))
+    table = pd.DataFrame(found, columns=["subgroup", "gap_in_search", "size", "gap", "low", "high"])
+    return table.set_index("subgroup").sort_values("gap_in_search", key=abs, ascending=False, kind="stable")
+
+
+def _difference(rates: Floats, sizes: Floats) -> tuple[float, float, float]:
+    """rates[1] − rates[0], with Newcombe's interval, which combines the two Wilson intervals."""
+    z2 = norm.ppf(0.975) ** 2
+    centre = (rates * sizes + z2 / 2) / (sizes + z2)
+    radius = np.sqrt(z2 * (sizes * rates * (1 - rates) + z2 / 4)) / (sizes + z2)
+    below, above, gap = rates - (centre - radius), centre + radius - rates, rates[1] - rates[0]
+    return gap, gap - np.hypot(below[1], above[0]), gap + np.hypot(above[1], below[0])
+
+
+def _in_one_order(**inputs: Any) -> list[Any]:
+    inputs = {
+        name: pd.DataFrame(value) if isinstance(value, dict) else value for name, value in inputs.items()
+    }
+    indexed = [value for value in inputs.values() if isinstance(value, pd.Series | pd.DataFrame)]
+    reference = [*indexed, *inputs.values()][0]
+    return [aligned(name, value, reference) for name, value in inputs.items()]
+
+
+def _column(name: str, values: Any) -> "pd.Series[Any]":
+    table = pd.DataFrame(values)
+    if table.shape[1] != 1 or table.empty:
+        raise ValueError(f"{name} must be one column with at least one row; its shape is {table.shape}.")
+    column = table.iloc[:, 0].astype(object).infer_objects().reset_index(drop=True)
+    if column.isna().any():
+        raise ValueError(
+            f"{name} is missing in {column.isna().sum()} rows, first at {column.isna().argmax()}."
+        )
+    return column
+
+
+def _group_columns(groups: Any) -> pd.DataFrame:
+    table = pd.DataFrame(groups).reset_index(drop=True)
+    table = table.set_axis(["group"], axis=1) if table.columns.equals(pd.RangeIndex(1)) else table
+    return table.astype(object).where(table.notna(), MISSING)

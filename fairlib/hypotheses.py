@@ -1,0 +1,201 @@
+"""Hypothesis classes, their oracles and their separators."""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Bools, Features, Floats
+from .checks import listing, within_limit
+from .policy import BLOCK, Deployable, Policy
+
+
+class Oracle(Protocol):
+    """Minimises weighted error over a class. It keeps the examples, so that it may keep them summed."""
+
+    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
+        """Take more weighted examples."""
+
+    def leaders(self, noise: Floats) -> Deployable:
+        """For each row ν of `noise`, minimise error + Σ ν_x·h(x) over the separator. Mix the winners."""
+
+
+class HypothesisClass(Protocol):
+    """All that Context-FTPL needs of a class."""
+
+    log_size: float  # ln |H|
+    separator: Features  # people on at least one of whom any two hypotheses differ
+
+    def encode(self, X: Any) -> Features: ...
+
+    def oracle(self) -> Oracle: ...
+
+
+class Rule(NamedTuple):
+    """A hypothesis as plain data: one signal, such as a column or a score, against one value."""
+
+    words: str
+    signal: int
+    relation: str
+    value: float
+
+
+RELATIONS: dict[str, Callable[[Floats, float], Any]] = {
+    ">": operator.gt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "constant": lambda _, value: value,
+}
+NEVER, ALWAYS = Rule("never", 0, "constant", 0), Rule("always", 0, "constant", 1)
+Signals = Callable[[Any], Floats]  # from a table to an array of signals × people
+
+
+class ListedClass:
+    """A class small enough to list. It encodes a person as the votes of its rules, a bit each."""
+
+    def __init__(self, signals: Signals, rules: Sequence[Rule], separator: Features) -> None:
+        self.signals, self.rules, self.separator = signals, list(rules), separator
+        self.names = [rule.words for rule in rules]
+        self.log_size = math.log(len(rules))
+
+    @classmethod
+    def distinct(cls, signals: Signals, rules: Sequence[Rule], X: Any) -> "ListedClass":
+        """Keep the first of any rules that agree on all of X, and find a separator greedily."""
+        within_limit("hypotheses", len(rules))
+        within_limit("votes (rows × hypotheses)", len(X) * len(rules))
+        kind = np.zeros(len(rules), dtype=np.intp)  # rules of one kind agree on the separator so far
+        separator = []
+        for votes in _blocks_of_votes(signals, rules, X):
+            while (person := _best_splitter(votes, kind)) is not None:
+                separator.append(votes[:, person].copy())
+                kind = np.unique(2 * kind + votes[:, person], return_inverse=True)[1]
+            if kind.max() + 1 == len(rules):
+                break
+        kept = np.sort(np.unique(kind, return_index=True)[1])
+        if len(kept) < 2:
+            raise ValueError("A class needs at least two rules that differ on some row of X.")
+        return cls(signals, [rules[i] for i in kept], np.packbits(np.array(separator)[:, kept], axis=1))
+
+    @classmethod
+    def from_rules(
+        cls, rules: Mapping[str, Callable[[Any], Any]], X: Any, *, always: bool = True
+    ) -> "ListedClass":
+        """A class of named functions from a table to 0/1 decisions, after "never" and "always".
+
+        The theory needs only the constant "never"; `always=False` leaves the other out, for small examples.
+        """
+        listed = [Rule(name, i, ">", 0.5) for i, name in enumerate(rules)]
+        return cls.distinct(_Decisions(dict(rules)), [NEVER, *[ALWAYS] * always, *listed], X)
+
+    @classmethod
+    def from_classifiers(cls, classifiers: Any, X: Any, positive: Any = None) -> "ListedClass":
+        """A class of fitted classifiers, in a list or a dict. `positive` defaults to the last class."""
+        if not isinstance(classifiers, Mapping):
+            classifiers = {f"{type(model).__name__} {i}": model for i, model in enumerate(classifiers)}
+        return cls.from_rules({name: _Says(model, positive) for name, model in classifiers.items()}, X)
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def __repr__(self) -> str:
+        return f"ListedClass({len(self)} hypotheses, separator of {len(self.separator)})"
+
+    def predict(self, X: Any) -> Features:
+        """People × hypotheses, 0 or 1."""
+        return np.unpackbits(self.encode(X), axis=1, count=len(self)).view(np.int8)
+
+    def encode(self, X: Any) -> Features:
+        within_limit("votes (rows × hypotheses)", len(X) * len(self))
+        blocks = _blocks_of_votes(self.signals, self.rules, X)
+        return np.concatenate([np.packbits(votes.T.copy(), axis=1) for votes in blocks])
+
+    def votes(self, features: Features) -> Floats:
+        """People × hypotheses, 0.0 or 1.0, for people who are already encoded."""
+        return np.unpackbits(features, axis=1, count=len(self.rules)).astype(float)
+
+    def losses(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> Floats:
+        """Each hypothesis's weighted error: Σ w·|h(x) − y| = Σ w·y + Σ w·(1 − 2y)·h(x)."""
+        positive = weights * labels
+        costs, step = weights - 2 * positive, BLOCK // len(self.rules)
+        losses: Floats = positive.sum()
+        for i in range(0, len(features), step):
+            losses = losses + costs[i : i + step].dot(self.votes(features[i : i + step]))
+        return losses
+
+    def oracle(self) -> "ListedOracle":
+        return ListedOracle(self)
+
+
+class ListedOracle:
+    """Exact. It keeps each hypothesis's total loss, and answers all the draws with one matrix product."""
+
+    def __init__(self, hypotheses: ListedClass) -> None:
+        self.hypotheses = hypotheses
+        self.losses: Floats = np.zeros(len(hypotheses))
+        self._separator_votes = hypotheses.votes(hypotheses.separator)
+
+    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
+        self.losses += self.hypotheses.losses(features, labels, weights)
+
+    def leaders(self, noise: Floats) -> Policy:
+        perturbed = noise @ self._separator_votes
+        perturbed += self.losses
+        wins = np.bincount(perturbed.argmin(axis=1), minlength=len(self.losses))
+        return Policy(self.hypotheses, wins / len(noise))
+
+
+def require_listed(hypotheses: object, user: str) -> ListedClass:
+    if not isinstance(hypotheses, ListedClass):
+        raise TypeError(f"{user} needs a listed class; got {type(hypotheses).__name__}.")
+    return hypotheses
+
+
+def _blocks_of_votes(signals: Signals, rules: Sequence[Rule], X: Any) -> Iterator[Bools]:
+    """Rules × people, for a block of people at a time, so that memory does not grow with the table."""
+    step = max(BLOCK // len(rules), 1000)
+    rows = X.iloc if isinstance(X, pd.DataFrame) else X
+    for start in range(0, max(len(X), 1), step):
+        values = signals(rows[start : start + step])
+        votes = np.empty((len(rules), values.shape[1]), dtype=bool)
+        for row, rule in zip(votes, rules, strict=True):
+            row[:] = RELATIONS[rule.relation](values[rule.signal], rule.value)
+        yield votes
+
+
+def _best_splitter(votes: Bools, kind: Any) -> int | None:
+    """The person who tells apart most pairs of rules of one kind, if anybody does."""
+    split = np.zeros(votes.shape[1], dtype=np.intp)
+    for shared in np.flatnonzero(np.bincount(kind) > 1):
+        alike = votes[kind == shared]
+        ayes = alike.sum(axis=0, dtype=np.int32)
+        split += ayes * (len(alike) - ayes)
+    return int(split.argmax()) if split.any() else None
+
+
+@dataclass
+class _Decisions:
+    functions: dict[str, Callable[[Any], Any]]
+
+    def __call__(self, X: Any) -> Floats:
+        decisions = [np.asarray(function(X)) for function in self.functions.values()]
+        for name, decided in zip(self.functions, decisions, strict=True):
+            if decided.shape != (len(X),) or not np.isin(decided, [0, 1]).all():
+                raise ValueError(f"The rule {name!r} must return a 0 or a 1 for each row.")
+        return np.array(decisions or [np.zeros(len(X))], dtype=float)
+
+
+@dataclass
+class _Says:
+    classifier: Any
+    positive: Any
+
+    def __call__(self, X: Any) -> Any:
+        predicted, classes = self.classifier.predict(X), list(self.classifier.classes_)
+        if self.positive is not None and self.positive not in classes:
+            raise ValueError(f"positive={self.positive!r} is not among the classes {listing(classes)}.")
+        return predicted == (classes[-1] if self.positive is None else self.positive)

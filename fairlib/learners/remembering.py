@@ -1,0 +1,92 @@
+"""The remembering learner: this project's addition, not the paper's. Chapter 8 has the proof.
+
+A complaint about a gap g shows that every α-fair policy has π(higher) − π(lower) ≤ max(g − ε, α). The
+learner takes Hedge's step on the real labels, and projects its weights onto the constraints it has heard.
+
+>>> import pandas as pd, fairlib as fl
+>>> X = pd.DataFrame({"savings": [0, 1]})
+>>> alike = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0))
+>>> game = fl.Game(fl.stumps(X), Remembering, fl.IID(X, [0, 1]), fl.Settings(), seed=0).play(alike)
+>>> len(game.complaints)
+1
+"""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from ..hypotheses import ListedClass
+from ..policy import Policy, softmax
+from ..protocol import Batch, Complaint
+from ..settings import Settings
+
+SLACK = 0.01  # an old constraint may be broken by this much
+MOST_PROJECTIONS = 50  # in one round; stopping early costs nothing in the proof
+
+
+def gap_limit(gap: float, settings: Settings) -> float:
+    """The widest gap that a fair policy can give a pair who drew a complaint at `gap`."""
+    return max(gap - settings.epsilon, settings.alpha)
+
+
+def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:
+    """The nearest log-weights, in KL divergence, with Σ w_h·a_h ≤ b, where each a_h is −1, 0 or 1.
+
+    With weights p, q, r on a = 1, −1, 0, the answer multiplies w_h by u^(a_h), where
+    u = (b·r + √(b²r² + 4pq(1 − b²))) / (2p(1 − b)).
+    """
+    b = max(limit, 1e-12)
+    weights = softmax(log_weights)
+    if weights.dot(direction) <= b:
+        return log_weights
+    q, r, p = np.bincount((direction + 1).astype(np.intp), weights, 3).tolist()
+    if min(q, r) > 1e-200:
+        log_p, log_q, log_r = math.log(p), math.log(q), math.log(r)
+    else:  # the weights have underflowed, and only their logarithms are left
+        log_p, log_q, log_r = (np.logaddexp.reduce(log_weights[direction == a]) for a in (1, -1, 0))
+    log_br = math.log(b) + log_r
+    log_root = np.logaddexp(2 * log_br, math.log(4 * (1 - b * b)) + log_p + log_q) / 2
+    log_u = float(np.logaddexp(log_br, log_root)) - math.log(2 * (1 - b)) - log_p
+    return log_weights + log_u * direction
+
+
+class Remembering:
+    """Needs few complaints and no penalty. It lists the class, and never forgets a false complaint."""
+
+    def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
+        self.hypotheses, self.settings = hypotheses, settings
+        self.rate, _ = settings.constants(hypotheses)
+        self.log_weights = settings.starting_log_weights(hypotheses)
+        self.weights = softmax(self.log_weights)
+        self.directions = np.empty((0, len(hypotheses)))  # a row a pair: h(higher) − h(lower)
+        self.limits = np.empty(0)
+
+    def policy(self) -> Policy:
+        return Policy(self.hypotheses, self.weights)
+
+    def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
+        self._move_to(self.log_weights - self.rate * self.hypotheses.losses(batch.features, labels))
+        if complaint:
+            higher, lower = self.hypotheses.votes(batch.features[[complaint.higher, complaint.lower]])
+            self._project(self._remember(higher - lower, gap_limit(complaint.gap, self.settings)))
+        for _ in range(MOST_PROJECTIONS if len(self.limits) else 0):
+            excess = self.directions.dot(self.weights) - self.limits
+            worst = int(excess.argmax())
+            if excess[worst] <= SLACK:
+                break
+            self._project(worst)
+
+    def _remember(self, direction: Floats, limit: float) -> int:
+        """Store a constraint, or tighten the one that this pair already has. Returns its position."""
+        for known in np.flatnonzero((self.directions == direction).all(axis=1)):
+            self.limits[known] = min(self.limits[known], limit)
+            return int(known)
+        self.directions, self.limits = np.vstack([self.directions, direction]), np.append(self.limits, limit)
+        return len(self.limits) - 1
+
+    def _project(self, constraint: int) -> None:
+        self._move_to(project(self.log_weights, self.directions[constraint], self.limits[constraint]))
+
+    def _move_to(self, log_weights: Floats) -> None:
+        self.log_weights, self.weights = log_weights, softmax(log_weights)

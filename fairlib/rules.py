@@ -1,0 +1,100 @@
+"""The two ready-made listed classes, "stumps" and "scores", and their form as plain data."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from .arrays import Floats
+from .checks import binary_labels
+from .encoding import Column, learn_columns, read_columns
+from .hypotheses import ALWAYS, NEVER, ListedClass, Rule
+
+STUMP_QUANTILES = [*np.arange(10) / 10, 0.95]
+SCORE_QUANTILES = np.linspace(0.05, 0.95, 13)
+N_SCORES = 24
+MOST_REGRESSION_CELLS = 2_000_000  # larger tables are sampled: more would not move the coefficients
+
+
+@dataclass
+class TableSignals:
+    """What rules look at: each column, followed by each logistic regression's log-odds."""
+
+    columns: list[Column]
+    coefficients: Floats  # a row a regression, its intercept first
+
+    def __call__(self, X: Any) -> Floats:
+        numbers = read_columns(self.columns, X)
+        if not len(self.coefficients):
+            return numbers
+        regressors = np.vstack([c.regressors(row) for c, row in zip(self.columns, numbers, strict=True)])
+        return np.vstack([numbers, self.coefficients[:, :1] + self.coefficients[:, 1:] @ regressors])
+
+
+def stumps(X: Any) -> ListedClass:
+    """One column against one threshold, in both directions, or one category against the rest."""
+    columns = learn_columns(X)
+    rules = _stump_rules(columns, read_columns(columns, X))
+    return ListedClass.distinct(TableSignals(columns, np.empty((0, 0))), rules, X)
+
+
+def scores(X: Any, y: Any, seed: Any = 0) -> ListedClass:
+    """The stumps, and 13 thresholds on each of 24 logistic regressions on random sets of columns.
+
+    The regressions have seen the labels of X, so judge a policy over this class on other rows.
+    """
+    columns, labels, rng = learn_columns(X), binary_labels(y, X), np.random.default_rng(seed)
+    numbers = read_columns(columns, X)
+    rules = _stump_rules(columns, numbers)
+
+    owner = np.repeat(np.arange(len(columns)), [1 if c.ordered else len(c.levels) for c in columns])
+    sample = rng.permutation(len(labels))[: max(MOST_REGRESSION_CELLS // len(owner), 2000)]
+    sample = np.union1d(sample, [labels.argmin(), labels.argmax()])  # a rare label must be in it
+    regressors = np.vstack([c.regressors(row[sample]) for c, row in zip(columns, numbers, strict=True)]).T
+
+    coefficients = np.zeros((N_SCORES, 1 + len(owner)))
+    for i, size in enumerate(np.linspace(1, len(columns), N_SCORES).round().astype(int)):
+        chosen = np.sort(rng.choice(len(columns), size, replace=False))
+        used = np.isin(owner, chosen)
+        model = LogisticRegression(max_iter=1000).fit(regressors[:, used], labels[sample])
+        coefficients[i, np.r_[True, used]] = np.r_[model.intercept_, model.coef_[0]].round(6)
+        name = f"score {i + 1} ({', '.join(columns[j].name for j in chosen)})"
+        log_odds = coefficients[i, 0] + regressors @ coefficients[i, 1:]
+        # The offset keeps cuts off anybody's exact score, where the last bit would decide a vote.
+        for cut in np.unique(np.quantile(log_odds, SCORE_QUANTILES).round(2)) + np.pi * 1e-7:
+            rules.append(Rule(f"{name} > {cut:.2f}", len(columns) + i, ">", float(cut)))
+    return ListedClass.distinct(TableSignals(columns, coefficients), rules, X)
+
+
+def _stump_rules(columns: list[Column], numbers: Floats) -> list[Rule]:
+    rules = [NEVER, ALWAYS]
+    for signal, (column, values) in enumerate(zip(columns, numbers, strict=True)):
+        if column.ordered:
+            cuts = np.unique(np.quantile(values, STUMP_QUANTILES, method="lower")).tolist()
+            relations = {">": ">", "<=": "≤"}
+        else:
+            cuts = list(range(len(column.levels)))
+            relations = {"==": "is", "!=": "is not"}
+        for cut in cuts:
+            value = column.levels[int(cut)] if column.levels else f"{cut:.10g}"
+            rules += [Rule(f"{column.name} {word} {value}", signal, r, cut) for r, word in relations.items()]
+    return rules
+
+
+def to_plain(hypotheses: ListedClass) -> dict[str, Any]:
+    """A "stumps" or "scores" class as lists and numbers, from which it is rebuilt without any fitting."""
+    if not isinstance(hypotheses.signals, TableSignals):
+        raise TypeError('Only the classes "stumps" and "scores" can be stored.')
+    return {
+        "columns": [asdict(column) for column in hypotheses.signals.columns],
+        "coefficients": hypotheses.signals.coefficients.tolist(),
+        "rules": [list(rule) for rule in hypotheses.rules],
+        "separator": [person.tobytes().hex() for person in hypotheses.separator],
+    }
+
+
+def from_plain(plain: dict[str, Any]) -> ListedClass:
+    signals = TableSignals([Column(**column) for column in plain["columns"]], np.array(plain["coefficients"]))
+    separator = np.array([list(bytes.fromhex(person)) for person in plain["separator"]], dtype=np.uint8)
+    return ListedClass(signals, [Rule(*rule) for rule in plain["rules"]], separator)

@@ -1,0 +1,72 @@
+"""The numbers that define a game, and the constants that a learner takes from them."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .arrays import Floats
+from .checks import number_in, one_of, whole_number, within_limit
+from .hypotheses import HypothesisClass, require_listed
+
+
+@dataclass(frozen=True)
+class Settings:
+    """α, ε, the batch size k and the number of rounds T, with the learner's options.
+
+    `learning_rate` is None (the practical default), "theory" (the proofs' value) or a number.
+    `penalty` is the weight C of a complaint; None scales it with `n_rounds`.
+    `n_draws` is the number of hypotheses that Context-FTPL draws and mixes each round.
+    `start` holds log-weights on a listed class; None is uniform.
+    """
+
+    alpha: float = 0.1
+    epsilon: float = 0.1
+    batch_size: int = 10
+    n_rounds: int = 2000
+    penalty: float | None = None
+    learning_rate: float | str | None = None
+    n_draws: int = 400
+    start: Floats | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        number_in("alpha", self.alpha, 0, 1, closed=True)
+        number_in("epsilon", self.epsilon, 0, 1)
+        number_in("alpha + epsilon", self.tolerance, 0, 1)
+        whole_number("batch_size", self.batch_size, 2)
+        whole_number("n_rounds", self.n_rounds, 1)
+        whole_number("n_draws", self.n_draws, 1)
+        within_limit("people in a batch", self.batch_size)
+        within_limit("arrivals (n_rounds × batch_size)", self.n_rounds * self.batch_size)
+        if self.penalty is not None:
+            number_in("penalty", self.penalty, 0, closed=True)
+        if isinstance(self.learning_rate, str):
+            one_of("learning_rate, if not a number,", self.learning_rate, ["theory"])
+        elif self.learning_rate is not None:
+            number_in("learning_rate", self.learning_rate, 0)
+
+    @property
+    def tolerance(self) -> float:
+        """α + ε: the level at which the auditor works."""
+        return self.alpha + self.epsilon
+
+    def constants(self, hypotheses: HypothesisClass, *, perturbed: bool = False) -> tuple[float, float]:
+        """The learning rate and the penalty in force. The proofs tune `perturbed` leaders differently."""
+        k, T, log_size = self.batch_size, self.n_rounds, hypotheses.log_size
+        if self.learning_rate == "theory" and perturbed:
+            rate = math.sqrt(2 / T) / k
+            penalty = self.epsilon / (4 * len(hypotheses.separator) * rate)
+        elif self.learning_rate == "theory":
+            rate = math.sqrt(8 * log_size / T) / k
+            penalty = self.epsilon / rate
+        else:
+            rate = float(self.learning_rate or math.sqrt(8 * log_size / (k * T)))
+            penalty = 2 * self.epsilon / rate
+        return rate, penalty if self.penalty is None else float(self.penalty)
+
+    def starting_log_weights(self, hypotheses: HypothesisClass) -> Floats:
+        size = len(require_listed(hypotheses, "A learner that weighs every hypothesis"))
+        start = np.zeros(size) if self.start is None else np.array(self.start, dtype=float)
+        if start.shape != (size,) or not np.isfinite(start).all():
+            raise ValueError(f"start must hold {size} finite log-weights, one for each hypothesis.")
+        return start

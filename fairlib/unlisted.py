@@ -1,0 +1,132 @@
+"""Two classes that are never listed. Context-FTPL reaches them through their oracles alone."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
+from sklearn.utils.validation import has_fit_parameter
+
+from .arrays import Features, Floats
+from .checks import whole_number
+from .encoding import learn_columns, read_columns
+
+
+class Labellings:
+    """Every way to label `n_cells` cells: 2^n_cells hypotheses. `cell(X)` gives each person's cell."""
+
+    def __init__(self, cell: Callable[[Any], Any], n_cells: int) -> None:
+        whole_number("n_cells", n_cells, 1)
+        self.cell, self.log_size = cell, n_cells * math.log(2)
+        self.separator: Features = np.arange(n_cells)  # one person from each cell
+
+    def encode(self, X: Any) -> Features:
+        cells = np.asarray(self.cell(X))
+        if cells.shape != (len(X),) or not np.isin(cells, self.separator).all():
+            raise ValueError(f"cell must give each row a whole number from 0 to {len(self.separator) - 1}.")
+        return cells.astype(np.intp)
+
+    def oracle(self) -> "CellOracle":
+        return CellOracle(self)
+
+
+@dataclass(frozen=True, eq=False)
+class CellPolicy:
+    """Any mixture of labellings comes down to a probability for each cell."""
+
+    hypotheses: Labellings
+    rates: Floats
+
+    def on(self, features: Features) -> Floats:
+        return self.rates[features]
+
+    def blend(self, other: "CellPolicy", share: float) -> "CellPolicy":
+        return CellPolicy(self.hypotheses, self.rates + share * (other.rates - self.rates))
+
+    def probabilities(self, X: Any) -> Floats:
+        return self.on(self.hypotheses.encode(X))
+
+
+class CellOracle:
+    """Exact: cells do not interact, so the best labelling says 1 wherever saying 1 costs less."""
+
+    def __init__(self, hypotheses: Labellings) -> None:
+        self.hypotheses = hypotheses
+        self.cost_of_one = np.zeros(len(hypotheses.separator))
+
+    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
+        np.add.at(self.cost_of_one, features, weights * (1 - 2 * labels))
+
+    def leaders(self, noise: Floats) -> CellPolicy:
+        return CellPolicy(self.hypotheses, (self.cost_of_one + noise < 0).mean(axis=0))
+
+
+class ClassifierClass:
+    """Whatever a scikit-learn classifier can fit. **A heuristic, which carries no guarantee.**
+
+    Its `fit` does not minimise weighted error exactly, and `separator_size` random people only stand in
+    for a separator. Every draw refits on the whole stream, so use few draws and rounds.
+    """
+
+    def __init__(self, classifier: Any, X: Any, separator_size: int = 30, seed: int = 0) -> None:
+        if not has_fit_parameter(classifier, "sample_weight"):
+            raise TypeError(
+                f"{type(classifier).__name__} cannot be an oracle: its fit takes no sample_weight."
+            )
+        whole_number("separator_size", separator_size, 1)
+        self.classifier, self.columns = clone(classifier), learn_columns(X)
+        if self.classifier.get_params().get("random_state", 0) is None:
+            self.classifier.set_params(random_state=seed)
+        self.separator = np.random.default_rng(seed).choice(self.encode(X), separator_size)
+        self.log_size = separator_size * math.log(2)  # the most that so many people can tell apart
+
+    def encode(self, X: Any) -> Features:
+        numbers = read_columns(self.columns, X)
+        return np.vstack([c.regressors(row) for c, row in zip(self.columns, numbers, strict=True)]).T
+
+    def oracle(self) -> "ClassifierOracle":
+        return ClassifierOracle(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Committee:
+    """A mixture of fitted classifiers."""
+
+    hypotheses: ClassifierClass
+    members: list[Any]
+    weights: Floats
+
+    def on(self, features: Features) -> Floats:
+        votes = (w * member.predict(features) for w, member in zip(self.weights, self.members, strict=True))
+        return np.minimum(sum(votes, np.zeros(len(features))), 1.0)
+
+    def blend(self, other: "Committee", share: float) -> "Committee":
+        weights = np.r_[(1 - share) * self.weights, share * other.weights]
+        return Committee(self.hypotheses, self.members + other.members, weights)
+
+    def probabilities(self, X: Any) -> Floats:
+        return self.on(self.hypotheses.encode(X))
+
+
+class ClassifierOracle:
+    def __init__(self, hypotheses: ClassifierClass) -> None:
+        self.hypotheses = hypotheses
+        self.examples: list[tuple[Features, Floats, Floats]] = []
+
+    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
+        self.examples.append((features, labels, weights))
+
+    def leaders(self, noise: Floats) -> Committee:
+        members = [self._fit(draw) for draw in noise]
+        return Committee(self.hypotheses, members, np.full(len(noise), 1 / len(noise)))
+
+    def _fit(self, draw: Floats) -> Any:
+        # ν·h(x) is, up to a constant, the error on an example x of label 1[ν < 0] and weight |ν|.
+        examples = [*self.examples, (self.hypotheses.separator, draw < 0, np.abs(draw))]
+        features, labels, weights = (np.concatenate(part) for part in zip(*examples, strict=True))
+        # Many classifiers refuse a single class, which a constant fits perfectly.
+        model = clone(self.hypotheses.classifier) if labels.min() < labels.max() else DummyClassifier()
+        return model.fit(features, labels.astype(int), sample_weight=weights)

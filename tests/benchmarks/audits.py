@@ -1,0 +1,74 @@
+"""Complaints, error and β on the reference audits."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from reference import SEEDS, reference
+
+import fairlib as fl
+from fairlib.learners import ContextFTPL, Hedge, Remembering
+from fairlib.problem import split_rows
+from fairlib.violations import measure_beta
+
+
+def online(name: str) -> pd.Series:
+    """Stumps, a uniform start and 2,000 rounds; means over the seeds."""
+    X, y, distance = reference(name)
+    H, auditor, default = fl.stumps(X), fl.SimulatedAuditor(distance), fl.Settings()
+    rate, _ = default.constants(H)
+    k, T, s = default.batch_size, default.n_rounds, len(H.separator)
+    penalty = (k + 1) / default.epsilon
+    worst_case = fl.Settings(penalty=penalty, learning_rate=np.sqrt(2 / T) / (k + 2 * penalty))
+    learners = {
+        "Hedge": (Hedge, default),
+        "Context-FTPL": (ContextFTPL, default),
+        "Hedge, penalty 1/η": (Hedge, fl.Settings(penalty=1 / rate)),
+        "Remembering": (Remembering, default),
+        "Context-FTPL, worst-case constants": (ContextFTPL, worst_case),
+    }
+
+    def figures(seed: int) -> Iterator[tuple[str, float]]:
+        ignored = fl.Game(H, Hedge, fl.IID(X, y), fl.Settings(penalty=0), seed).play(auditor)
+        fair = fl.best_fair_policy(ignored, distance).errors.mean() / k  # a seed fixes the arrivals
+        yield "hypotheses", len(H)
+        yield "separator", s
+        yield "error: best constant", min(ignored.labels.mean(), 1 - ignored.labels.mean())
+        yield "error: best fair", fair
+        yield "error: best of all", fl.best_fair_policy(ignored, distance, alpha=1).errors.mean() / k
+        yield "auditor ignored: complaints", len(ignored.complaints)
+        for label, (learner, settings) in learners.items():
+            history = fl.Game(H, learner, fl.IID(X, y), settings, seed).play(auditor).history
+            yield f"{label}: complaints", history.complaint.sum()
+            yield f"{label}: excess", history.error.mean() / k - fair
+
+    return pd.DataFrame([dict(figures(seed)) for seed in SEEDS]).mean()
+
+
+def held_out(name: str) -> pd.Series:
+    """Scores and the remembering learner, judged on 30% of the rows; means over the seeds."""
+    X, y, distance = reference(name)
+    if name == "adult":
+        X, y = X[:8000], y[:8000]
+    if name == "compas":
+        X = fl.load_dataset(name).X
+    auditor = fl.SimulatedAuditor(distance)
+
+    def figures(seed: int) -> Iterator[tuple[str, float]]:
+        train, test = split_rows(len(X), seed)
+        model = fl.AuditedClassifier(auditor, random_state=seed).fit(X.iloc[train], y.iloc[train])
+        sitting = fl.Sitting.teach(X, y, folder=None, seed=seed).simulate(auditor)
+        errors = sitting.errors()
+        yield "error: constant", errors["constant"]
+        yield "error: unconstrained", errors["unconstrained"]
+        yield "2,000 rounds: complaints", model.history_.complaint.sum()
+        yield "2,000 rounds: error", 1 - model.score(X.iloc[test], y.iloc[test])
+        yield "2,000 rounds: β", measure_beta(model, X.iloc[test], distance, 0.2).value
+        yield "sitting: complaints", len(sitting.game.complaints)
+        yield "sitting: error", errors["now"]
+        yield "sitting: β before", measure_beta(sitting.first_policy, X.iloc[test], distance, 0.2).value
+        yield "sitting: β after", measure_beta(sitting.policy, X.iloc[test], distance, 0.2).value
+
+    means = pd.DataFrame([dict(figures(seed)) for seed in SEEDS]).mean()
+    means["sitting: fall of β"] = means["sitting: β before"] / means["sitting: β after"]
+    return means

@@ -1,0 +1,110 @@
+"""Speed and growth. Whatever is compared is timed in turns, in one run."""
+
+import resource
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import numpy as np
+from reference import reference
+
+import fairlib as fl
+from fairlib.hypotheses import ListedOracle
+from fairlib.learners import ContextFTPL, Hedge
+from fairlib.protocol import Batch, Population
+
+Figures = Iterator[tuple[str, float]]
+
+
+def fastest(*jobs: Callable[[], object], repeats: int = 7) -> np.ndarray:
+    seconds = np.empty((repeats, len(jobs)))
+    for repeat, job in np.ndindex(seconds.shape):
+        start = time.perf_counter()
+        jobs[job]()
+        seconds[repeat, job] = time.perf_counter() - start
+    return seconds.min(axis=0)
+
+
+class OneCallADraw(ListedOracle):
+    def leaders(self, noise: np.ndarray) -> fl.Policy:
+        weights = [ListedOracle.leaders(self, draw[None]).weights for draw in noise]
+        return fl.Policy(self.hypotheses, np.mean(weights, axis=0))
+
+
+def rounds() -> Figures:
+    X, y, distance = reference("compas")
+    H, auditor = fl.stumps(X), fl.SimulatedAuditor(distance)
+    votes, labels = H.predict(X).astype(float), y.to_numpy(float)
+    rate, penalty = fl.Settings().constants(H)
+
+    def bare_hedge() -> None:
+        rng, population = np.random.default_rng(0), Population(X)
+        losses, total = np.zeros(len(H)), np.zeros(len(H))
+        for _ in range(2000):
+            weights = np.exp(-rate * (losses - losses.min()))
+            weights /= weights.sum()
+            total += weights
+            rows = rng.integers(len(X), size=10)
+            batch = votes[rows]
+            pair = auditor(Batch(population, rows, batch, 0.2, rng), batch @ weights)
+            losses += (1 - 2 * labels[rows]) @ batch
+            if pair:
+                losses += penalty * (batch[pair[0]] - batch[pair[1]])
+
+    def fit(learner: str, n_rounds: int = 2000) -> Callable[[], object]:
+        return lambda: fl.AuditedClassifier(auditor, learner, H, n_rounds=n_rounds).fit(X, y)
+
+    bare, hedge, remembering = fastest(bare_hedge, fit("hedge"), fit("remembering"))
+    yield "bare NumPy round, µs", bare / 2000 * 1e6
+    yield "Hedge round ÷ bare", hedge / bare
+    yield "remembering round ÷ bare", remembering / bare
+
+    def ftpl(one_by_one: bool) -> None:
+        game = fl.Game(H, ContextFTPL, fl.IID(X, y), fl.Settings())
+        if one_by_one:
+            game.learner.online.oracle = OneCallADraw(H)
+        game.play(auditor, 200)
+
+    at_once, one_by_one = fastest(lambda: ftpl(False), lambda: ftpl(True), repeats=3)
+    yield "Context-FTPL: a call a draw ÷ all at once", one_by_one / at_once
+
+    growth = []
+    for learner in ["hedge", "remembering", "ftpl"]:
+        short, long = fastest(fit(learner), fit(learner, 20_000), repeats=2)
+        growth.append(long / 10 / short)
+    yield "a round at 20,000 ÷ at 2,000 (worst learner)", max(growth)
+
+    scores = fl.scores(X, y)
+    tracemalloc.start()
+    fl.AuditedClassifier(auditor, "hedge", scores, n_rounds=20_000).fit(X, y)
+    yield (
+        "peak memory ÷ a rounds × hypotheses array",
+        tracemalloc.get_traced_memory()[1] / (20_000 * len(scores) * 8),
+    )
+    tracemalloc.stop()
+
+
+def comparator() -> Figures:
+    X, y, distance = reference("adult")
+    game = fl.Game(fl.scores(X, y), Hedge, fl.IID(X, y), fl.Settings()).play(None)
+    yield "best fair policy: hypotheses", len(game.hypotheses)
+    yield "best fair policy: seconds", fastest(lambda: fl.best_fair_policy(game, distance), repeats=2)[0]
+
+
+def fit_and_predict(n_rows: int) -> tuple[float, float]:
+    data = fl.load_dataset("adult")
+    X = data.X.sample(n_rows, replace=True, random_state=0)
+    y = data.y[X.index].to_numpy()
+    model = fl.AuditedClassifier(fl.SimulatedAuditor(fl.RankDistance(X, data.relevant)))
+    seconds = fastest(lambda: model.fit(X, y).predict_proba(X), repeats=1)[0]
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts in KB
+
+
+def rows() -> Figures:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        (small, _), (large, peak) = fresh.map(fit_and_predict, [100_000, 1_000_000])
+    yield "a million rows: seconds", large
+    yield "a million rows ÷ 100,000", large / small
+    yield "a million rows: peak GB", peak

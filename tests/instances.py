@@ -1,0 +1,54 @@
+"""Small random instances for the property tests."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+
+import fairlib as fl
+from fairlib.distances import MatrixDistance
+
+seeds = st.integers(0, 2**31)
+
+
+class Instance(NamedTuple):
+    X: pd.DataFrame
+    y: np.ndarray
+    hypotheses: fl.ListedClass
+    distance: MatrixDistance
+    rng: np.random.Generator
+
+
+def listed(votes, always=True):
+    """People 0, 1, ... and the class with these votes (people × hypotheses)."""
+    votes = np.asarray(votes)
+    X = pd.DataFrame(index=range(len(votes))).assign(person=lambda table: table.index)
+    rules = {f"h{j}": lambda table, j=j: votes[table.index, j] for j in range(votes.shape[1])}
+    return X, fl.ListedClass.from_rules(rules, X, always=always)
+
+
+def random_instance(seed, n=7):
+    """The distances are independent, so they are almost never a metric."""
+    rng = np.random.default_rng(seed)
+    X, hypotheses = listed(rng.integers(2, size=(n, 8)))
+    upper = np.triu(rng.random((n, n)) ** 2, 1)
+    return Instance(X, rng.integers(2, size=n), hypotheses, MatrixDistance(upper + upper.T), rng)
+
+
+def two_people():
+    """a and b are identical to the auditor, but only a repays, and only one rule tells them apart."""
+    X, hypotheses = listed([[1], [0]], always=False)
+    return X, hypotheses, fl.SimulatedAuditor(MatrixDistance(np.zeros((2, 2))))
+
+
+def loans(n=300, seed=0):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {
+            "income": rng.normal(2500, 900, n).round(2),
+            "age": rng.integers(18, 70, n),
+            "town": rng.choice(["Zürich", "Besançon", "Málaga"], n, p=[0.5, 0.3, 0.2]),
+        }
+    )
+    return X, ((X.income / 900 + 1.5 * (X.town == "Zürich") + rng.normal(size=n)) > 3.4).astype(int)

@@ -1,0 +1,123 @@
+import ipywidgets
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+
+import fairlib as fl
+from fairlib import plots
+from fairlib.widgets import explore, slider
+
+
+def descendants(widget):
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from descendants(child)
+
+
+def page(panel):
+    return "".join(widget.value for widget in descendants(panel) if isinstance(widget, ipywidgets.HTML))
+
+
+def buttons(panel, label):
+    return [w for w in descendants(panel) if isinstance(w, ipywidgets.Button) and label in w.description]
+
+
+def press(panel, label):
+    buttons(panel, label)[0].click()
+
+
+def choose(panel, *cards):
+    for card in cards:
+        buttons(panel, "Person")[card].click()
+
+
+@pytest.fixture
+def panel(X, y, tmp_path):
+    return fl.panel(fl.Sitting.teach(X, y, folder=tmp_path, n_batches=2))
+
+
+def test_a_whole_sitting(panel):
+    choose(panel, 0, 8)
+    assert "≠" in page(panel)
+    press(panel, "Treated unfairly")
+    assert "What your complaint did" in page(panel) and "Batch 2 of 2" in page(panel)
+    press(panel, "No unfair pair")
+    assert "What your verdicts changed" in page(panel)
+    press(panel, "Undo")
+    assert panel.sitting.game.round == 1
+    press(panel, "Start again")
+    assert "Batch 1 of 2" in page(panel) and "earlier verdicts stay" in page(panel)
+
+
+def test_a_double_click_is_one_verdict(panel, monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: 100.0)
+    press(panel, "No unfair pair")
+    press(panel, "No unfair pair")
+    assert len(panel.sitting.verdicts) == 1
+    monkeypatch.setattr("time.monotonic", lambda: 101.0)
+    press(panel, "No unfair pair")
+    assert len(panel.sitting.verdicts) == 2
+
+
+@pytest.mark.parametrize(("cards", "sentence"), [((0, 1), "Nothing to mend"), ((0,), "Choose two people")])
+def test_a_complaint_that_cannot_count_gets_a_sentence(panel, cards, sentence):
+    choose(panel, *cards)
+    press(panel, "Treated unfairly")
+    assert sentence in page(panel) and not panel.sitting.verdicts
+
+
+def test_an_exception_in_a_handler_is_shown(panel, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: 1 / 0)
+    press(panel, "No unfair pair")
+    assert "division by zero" in page(panel) and "Batch 1 of 2" in page(panel)
+    assert not panel.sitting.verdicts
+
+
+def test_a_stale_view_gives_no_verdict_on_people_it_did_not_show(panel):
+    twin = fl.panel(panel.sitting)
+    press(panel, "No unfair pair")
+    press(twin, "No unfair pair")
+    assert len(panel.sitting.verdicts) == 1 and "moved on elsewhere" in page(twin)
+
+
+def test_a_checking_sitting_ends_with_its_certificate(X, y):
+    panel = fl.panel(fl.Sitting.check(y, X, folder=None, n_batches=1))
+    press(panel, "No unfair pair")
+    assert "at most <b>45.1%</b>" in page(panel)
+
+
+def test_text_from_the_table_stays_text(X, y):
+    attack = "<img src=x onerror=alert(1)> $x$"
+    X = X.assign(town=X.town + attack).rename(columns={"income": attack})
+    panel = fl.panel(fl.Sitting.teach(X, y, folder=None), outcome=attack)
+    choose(panel, 0, 8)
+    compared = page(panel)
+    press(panel, "Treated unfairly")
+    for html in (compared, page(panel)):
+        assert "&lt;img" in html and "<img" not in html and "$x$" not in html
+
+
+def test_explore_redraws_one_figure_and_shows_errors():
+    widget = explore(lambda n: plt.plot([0, 1 / n], [0, n]), n=slider("n", 1, 0, 5, 1))
+    first = page(widget)
+    widget.children[0].value = 2
+    assert page(widget) != first and page(widget).count("<img") == 1
+    widget.children[0].value = 0
+    assert "ZeroDivisionError" in page(widget) and not plt.get_fignums()
+
+
+def test_a_figure_exports_the_same_bytes_and_keeps_text_as_text(tmp_path):
+    plots.use_style()
+    data = pd.DataFrame({"=group": [r"$\frac$", "=1+1", " @cmd"], "rate": [-1, 2, 3]})
+    for folder in ("a", "b"):
+        plt.bar(data["=group"], data.rate)  # as mathematics, the first label would raise
+        plots.show("rates", "A finding", data, folder=tmp_path / folder)
+    for name in ("rates.pdf", "rates.png", "rates.csv"):
+        assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
+    assert (tmp_path / "a/rates.csv").read_text().split("\n") == [
+        "'=group,rate",
+        r"$\frac$,-1",
+        "'=1+1,2",
+        "' @cmd,3",
+        "",
+    ]
