@@ -6,6 +6,7 @@ import numpy as np
 
 from .arrays import Floats
 from .checks import aligned, as_probabilities, listing
+from .policy import Deployable
 from .protocol import Arrivals, Batch, Complaint, Game
 from .settings import Settings
 from .unlisted import CellPolicy, Labellings
@@ -36,10 +37,10 @@ def probabilities_of(model: Any, X: Any, positive: Any = None) -> Floats:
 class Frozen:
     """A learner that learns nothing."""
 
-    def __init__(self, policy: CellPolicy) -> None:
+    def __init__(self, policy: Deployable) -> None:
         self._policy = policy
 
-    def policy(self) -> CellPolicy:
+    def policy(self) -> Deployable:
         return self._policy
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:

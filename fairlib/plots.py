@@ -40,6 +40,8 @@ def use_style() -> None:
     look = {
         "figure.figsize": (8, 3.8),
         "figure.constrained_layout.use": True,
+        "figure.constrained_layout.h_pad": 0.08,
+        "figure.constrained_layout.w_pad": 0.08,
         "figure.titleweight": "bold",
         "figure.titlesize": 13,
         "axes.titlesize": 11.5,
@@ -49,10 +51,11 @@ def use_style() -> None:
         "legend.fontsize": 10,
         "lines.linewidth": 2.2,
         "text.parse_math": False,  # a "$" in a user's table stays a "$"
-        "axes.formatter.use_mathtext": False,
     }
     sns.set_theme("notebook", "ticks", [BLUE, ORANGE, GREEN, RED, PURPLE, SKY], font="DejaVu Sans", rc=look)
-    pd.set_option("display.precision", 3, "display.max_colwidth", 110, "display.html.use_mathjax", False)
+    pd.options.display.float_format = lambda x: f"{x:,.1f}" if abs(x) >= 10 else f"{x:.3f}"
+    pd.options.display.max_colwidth = 110
+    pd.options.display.html.use_mathjax = False
 
 
 def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None) -> None:
@@ -62,13 +65,13 @@ def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None
     """
     figure = plt.gcf()
     figure.suptitle(finding, wrap=True)
-    if folder := folder or os.environ.get("FAIRLIB_FIGURES"):
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        figure.savefig(Path(folder, f"{name}.pdf"), metadata={"CreationDate": None})
-        figure.savefig(Path(folder, f"{name}.png"), dpi=200)
+    for out in filter(None, [folder, os.environ.get("FAIRLIB_FIGURES")]):
+        Path(out).mkdir(parents=True, exist_ok=True)
+        figure.savefig(Path(out, f"{name}.pdf"), metadata={"CreationDate": None})
+        figure.savefig(Path(out, f"{name}.png"), dpi=200)
         table = pd.DataFrame(data)
         plain_index = table.index.dtype.kind == "i" and not any(table.index.names)
-        write_csv(table.reset_index(drop=plain_index), Path(folder, f"{name}.csv"))
+        write_csv(table.reset_index(drop=plain_index), Path(out, f"{name}.csv"))
     width = round(figure.get_figwidth() * 90)
     display(Image(as_png(figure), width=width, alt=finding), metadata={"figure": name})
 
@@ -96,16 +99,11 @@ def levels(ax: Axes, values: Mapping[str, float], *, vertical: bool = False) -> 
     for name, value in values.items():
         colour = COLOURS.get(name, GREY)
         (ax.axvline if vertical else ax.axhline)(value, color=colour, linestyle="--", linewidth=1.3, zorder=1)
-        words: dict[str, Any] = {
-            "textcoords": "offset points",
-            "color": colour,
-            "fontsize": 10,
-            "ha": "right",
-        }
+        words: dict[str, Any] = {"textcoords": "offset points", "color": colour, "fontsize": 10}
         if vertical:
-            ax.annotate(name, (value, 1), (-3, -2), ("data", "axes fraction"), rotation=90, va="top", **words)
+            ax.annotate(name, (value, 1), (0, 3), ("data", "axes fraction"), ha="center", **words)
         else:
-            ax.annotate(name, (1, value), (-2, 3), ("axes fraction", "data"), **words)
+            ax.annotate(name, (1, value), (4, 0), ("axes fraction", "data"), va="center", **words)
 
 
 def gap_against_distance(ax: Axes, pairs: pd.DataFrame, alpha: float) -> None:

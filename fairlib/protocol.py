@@ -10,7 +10,7 @@ import pandas as pd
 from tqdm import trange
 
 from .arrays import Features, Floats, Ints
-from .checks import whole_number
+from .checks import whole_number, within_limit
 from .hypotheses import HypothesisClass
 from .policy import Deployable
 from .settings import Settings
@@ -95,6 +95,7 @@ class Game:
     ) -> None:
         if seed is not None:
             whole_number("seed", seed, 0)
+        within_limit("arrivals (n_rounds × batch_size)", settings.n_rounds * settings.batch_size)
         self.hypotheses, self.arrivals, self.settings = hypotheses, arrivals, settings
         self._arrivals_rng, self._auditor_rng, learner_rng = np.random.default_rng(seed).spawn(3)
         self.population, self.features = Population(arrivals.X), hypotheses.encode(arrivals.X)

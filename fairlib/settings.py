@@ -37,7 +37,6 @@ class Settings:
         whole_number("n_rounds", self.n_rounds, 1)
         whole_number("n_draws", self.n_draws, 1)
         within_limit("people in a batch", self.batch_size)
-        within_limit("arrivals (n_rounds × batch_size)", self.n_rounds * self.batch_size)
         if self.penalty is not None:
             number_in("penalty", self.penalty, 0, closed=True)
         if isinstance(self.learning_rate, str):

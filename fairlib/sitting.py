@@ -57,10 +57,11 @@ class Sitting:
         self.X, self.labels = as_table(X), _labels(y, X)
         self.auditor: str = record["auditor"]
         self.learner: str | None = record["learner"]  # None if the sitting only checks
+        self.seed: int = record["seed"]
         self.n_batches: int = record["n_batches"]
         self.held_out: Ints = np.array(record["held_out"], dtype=np.intp)
         self.training: Ints = np.setdiff1d(np.arange(len(self.X)), self.held_out)
-        self._arrivals = Rounds(self.X, self.labels, self.training, record["seed"])
+        self._arrivals = Rounds(self.X, self.labels, self.training, self.seed)
         self._replay()
 
     @classmethod
@@ -126,11 +127,15 @@ class Sitting:
 
     @classmethod
     def load(cls, path: str | Path, X: Any, y: Any = None) -> Self:
-        """Continue a saved sitting on the data that it was made on. Nothing is fitted or written."""
+        """Continue a saved sitting on the data that it was made on. Nothing is fitted or written.
+
+        Columns of X that the sitting did not use are ignored.
+        """
         file = SittingFile(Path(path))
         record = file.read()
         y = y if record["learner"] else None
-        require_same_data(file.path.name, record["data"], fingerprint(as_table(X), _labels(y, X)))
+        X = as_table(X).filter(items=record["data"]["columns"])
+        require_same_data(file.path.name, record["data"], fingerprint(X, _labels(y, X)))
         return cls(record, X, y, file)
 
     @property
@@ -233,12 +238,12 @@ class Sitting:
         settings = Settings(**record["settings"])
         if self.learner:
             listed = from_plain(record["hypotheses"])
-            self.game = Game(listed, LEARNERS[self.learner], self._arrivals, settings, record["seed"])
+            self.game = Game(listed, LEARNERS[self.learner], self._arrivals, settings, self.seed)
             self._unconstrained = most_accurate(
                 listed, self.game.features[self.training], self.labels[self.training]
             )
         else:
-            self.game = frozen_game(np.array(record["frozen"]), self._arrivals, settings, record["seed"])
+            self.game = frozen_game(np.array(record["frozen"]), self._arrivals, settings, self.seed)
         self.first_policy = self.game.policy
         self.mending: Mending | None = None
         for verdict in self.verdicts:

@@ -45,6 +45,7 @@ def test_any_two_labels_give_the_same_figures(X, y, no, yes):
         ({"positive": "good"}, lambda y: y, "'good' is not among the labels"),
         ({"batch_size": 1}, lambda y: y, "batch_size must be a whole number, 2 or more"),
         ({"learner": "sgd"}, lambda y: y, "'remembering', 'hedge', 'ftpl'"),
+        ({"n_rounds": 10**9}, lambda y: y, "Too many arrivals"),
         ({"start": "warm"}, lambda y: y, "start"),
         ({"hypotheses": "trees"}, lambda y: y, "hypotheses"),
         ({"auditor": lambda batch, p: (0, 10)}, lambda y: y, "out of range"),

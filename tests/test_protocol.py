@@ -97,7 +97,6 @@ def test_an_adversary_sees_the_deployed_policy_or_a_copy(sees_draws):
         {"learning_rate": "fast"},
         {"learning_rate": 0},
         {"n_rounds": 2.5},
-        {"n_rounds": 10**9},
     ],
 )
 def test_a_bad_setting_is_named(bad):

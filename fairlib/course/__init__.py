@@ -1,6 +1,16 @@
 """The course's own machinery: notebook parameters, exercise checks, editions and batch runs."""
 
 from .exercises import self_check
-from .parameters import check_parameters, choice, names, number, optional, text, whole
+from .parameters import check_parameters, choice, has_reader, names, number, optional, text, whole
 
-__all__ = ["check_parameters", "choice", "names", "number", "optional", "self_check", "text", "whole"]
+__all__ = [
+    "check_parameters",
+    "choice",
+    "has_reader",
+    "names",
+    "number",
+    "optional",
+    "self_check",
+    "text",
+    "whole",
+]

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from IPython.core.getipython import get_ipython
+
 from ..checks import number_in, one_of, whole_number
 
 Kind = Callable[[str, Any], Any]
@@ -14,6 +16,12 @@ def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
     values = {name: kind(name, namespace[name]) for name, kind in kinds.items()}
     namespace.update(values)
     print("Parameters:", ", ".join(f"{name}={value!r}" for name, value in values.items()))
+
+
+def has_reader() -> bool:
+    """Whether somebody is at the keyboard. papermill tells the kernel that no input can be given."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    return bool(kernel and kernel.get_parent()["content"].get("allow_stdin"))
 
 
 def whole(least: int) -> Kind:

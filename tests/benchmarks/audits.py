@@ -57,18 +57,23 @@ def held_out(name: str) -> pd.Series:
     def figures(seed: int) -> Iterator[tuple[str, float]]:
         train, test = split_rows(len(X), seed)
         model = fl.AuditedClassifier(auditor, random_state=seed).fit(X.iloc[train], y.iloc[train])
-        sitting = fl.Sitting.teach(X, y, folder=None, seed=seed).simulate(auditor)
-        errors = sitting.errors()
-        yield "error: constant", errors["constant"]
-        yield "error: unconstrained", errors["unconstrained"]
         yield "2,000 rounds: complaints", model.history_.complaint.sum()
         yield "2,000 rounds: error", 1 - model.score(X.iloc[test], y.iloc[test])
         yield "2,000 rounds: β", measure_beta(model, X.iloc[test], distance, 0.2).value
+
+    def sittings(seed: int) -> Iterator[tuple[str, float]]:
+        sitting = fl.Sitting.teach(X, y, folder=None, seed=seed).simulate(auditor)
+        errors, unseen = sitting.errors(), X.iloc[sitting.held_out]
+        yield "error: constant", errors["constant"]
+        yield "error: unconstrained", errors["unconstrained"]
         yield "sitting: complaints", len(sitting.game.complaints)
         yield "sitting: error", errors["now"]
-        yield "sitting: β before", measure_beta(sitting.first_policy, X.iloc[test], distance, 0.2).value
-        yield "sitting: β after", measure_beta(sitting.policy, X.iloc[test], distance, 0.2).value
+        yield "sitting: β before", measure_beta(sitting.first_policy, unseen, distance, 0.2).value
+        yield "sitting: β after", measure_beta(sitting.policy, unseen, distance, 0.2).value
 
-    means = pd.DataFrame([dict(figures(seed)) for seed in SEEDS]).mean()
+    means = pd.DataFrame([dict(figures(seed)) | dict(sittings(seed)) for seed in SEEDS]).mean()
+    # Twenty verdicts are few, and five seeds leave the ratio noisy.
+    more = pd.DataFrame([dict(sittings(seed)) for seed in range(30, 60)]).mean()
     means["sitting: fall of β"] = means["sitting: β before"] / means["sitting: β after"]
+    means["sitting: fall of β, 30 other seeds"] = more["sitting: β before"] / more["sitting: β after"]
     return means

@@ -1,6 +1,7 @@
 """Speed and growth. Whatever is compared is timed in turns, in one run."""
 
 import resource
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -76,18 +77,20 @@ def rounds() -> Figures:
         growth.append(long / 10 / short)
     yield "a round at 20,000 ÷ at 2,000 (worst learner)", max(growth)
 
+    def peak(n_rounds: int) -> int:
+        tracemalloc.start()
+        fl.AuditedClassifier(auditor, "hedge", scores, n_rounds=n_rounds).fit(X[:200], y[:200])
+        peak_bytes = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak_bytes
+
     scores = fl.scores(X, y)
-    tracemalloc.start()
-    fl.AuditedClassifier(auditor, "hedge", scores, n_rounds=20_000).fit(X, y)
-    yield (
-        "peak memory ÷ a rounds × hypotheses array",
-        tracemalloc.get_traced_memory()[1] / (20_000 * len(scores) * 8),
-    )
-    tracemalloc.stop()
+    yield "memory a round ÷ a row of weights", (peak(20_000) - peak(2000)) / 18_000 / (8 * len(scores))
 
 
 def comparator() -> Figures:
     X, y, distance = reference("adult")
+    X = fl.load_dataset("adult").X.loc[X.index]  # all its columns, for a larger class
     game = fl.Game(fl.scores(X, y), Hedge, fl.IID(X, y), fl.Settings()).play(None)
     yield "best fair policy: hypotheses", len(game.hypotheses)
     yield "best fair policy: seconds", fastest(lambda: fl.best_fair_policy(game, distance), repeats=2)[0]
@@ -99,7 +102,8 @@ def fit_and_predict(n_rows: int) -> tuple[float, float]:
     y = data.y[X.index].to_numpy()
     model = fl.AuditedClassifier(fl.SimulatedAuditor(fl.RankDistance(X, data.relevant)))
     seconds = fastest(lambda: model.fit(X, y).predict_proba(X), repeats=1)[0]
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts in KB
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return seconds, peak / (2**30 if sys.platform == "darwin" else 2**20)
 
 
 def rows() -> Figures:

@@ -1,0 +1,95 @@
+import json
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from .lab import jupyter_lab
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    if not shutil.which("chromium"):
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("There is no chromium on PATH.")
+    with jupyter_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+def saved_verdicts(folder):
+    (path,) = folder.glob("*.json")
+    return json.loads(path.read_bytes())["verdicts"]
+
+
+def test_complain_undo_restart_and_resume(lab):
+    lab.open("03_be_the_auditor")
+    page, folder = lab.page, lab.folder / "sittings"
+    cards, heading = page.locator(".fl-card:visible"), page.locator(".fl-panel h3")
+
+    def press(label):
+        page.get_by_role("button", name=label, exact=True).click()
+
+    def complain():
+        cards.first.click()
+        cards.last.click()
+        expect(page.locator(".fl-differs").first).to_be_visible()
+        press("Treated unfairly")
+        expect(heading).to_have_text("Batch 2 of 20")
+
+    expect(heading).to_have_text("Batch 1 of 20")
+    first_batch = cards.all_inner_texts()
+    complain()
+    expect(page.get_by_text("What your complaint did")).to_be_visible()
+    shown = page.locator(".fl-below > :first-child .fl-bar b").all_inner_texts()
+    high, high_after, low, low_after = (int(share.rstrip("%")) for share in shown)
+    assert high_after - low_after == pytest.approx(high - low - 10, abs=2)
+
+    press("Undo")
+    expect(heading).to_have_text("Batch 1 of 20")
+    assert cards.all_inner_texts() == first_batch and saved_verdicts(folder) == []
+
+    page.wait_for_timeout(600)
+    complain()
+    page.get_by_role("button", name="No unfair pair").dblclick(delay=80)
+    expect(page.locator(".fl-message")).to_have_text("Recorded: no unfair pair.")
+    third_batch = cards.all_inner_texts()
+
+    lab.restart()
+    expect(heading).to_have_count(0)
+    lab.run_all()
+    expect(page.locator(".fl-message")).to_have_text("Continuing after verdict 2.")
+    assert cards.all_inner_texts() == third_batch and len(saved_verdicts(folder)) == 2
+
+
+def test_a_verdict_by_keyboard_on_a_users_table(lab, X, y):
+    X.assign(town=X.town + " <img src=x> $x$", paid=y).to_csv(lab.folder / "loans.csv", index=False)
+    lab.open("11_your_own_data", data="loans.csv", label="paid")
+    page, panel = lab.page, lab.page.locator(".fl-panel:visible")
+    expect(panel.locator(".fl-card").first).to_contain_text("<img src=x> $x$")
+    panel.locator(".fl-card button").first.focus()
+    page.keyboard.press("Space")
+    for _ in range(panel.locator(".fl-card:visible").count() - 1):
+        page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(panel.locator("h3")).to_have_text("Batch 2 of 20")
+    expect(panel.locator("img, mjx-container")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "name", ["01_group_fairness_fails", "02_individual_fairness", "06_no_regret", "07_generalization"]
+)
+def test_every_slider_redraws_its_figure(lab, name):
+    lab.open(name, n_seeds=1)
+    widget = lab.page.locator(".fl-explore:visible")
+    picture = widget.locator("img")
+    expect(picture).to_be_visible()
+    handles = widget.locator(".noUi-handle").all()
+    assert handles
+    for handle in handles:
+        before = picture.get_attribute("src")
+        handle.press("ArrowRight")
+        expect(picture).not_to_have_attribute("src", before)

@@ -1,0 +1,116 @@
+"""Notebooks with parameters, as a researcher runs them."""
+
+import json
+
+import nbformat
+import pandas as pd
+import pytest
+from dask.distributed import LocalCluster
+
+import fairlib as fl
+from fairlib import course
+from fairlib.course import cli
+from fairlib.course.runner import find_notebook
+
+
+def run(folder, name, *assignments):
+    cli.run([find_notebook(name)], folder / "executed", list(assignments), cwd=folder)
+
+
+@pytest.fixture
+def folder(tmp_path, X, y):
+    table = X.assign(Ref=[f"={i:03}" for i in X.index], Paid=y.map({0: "no", 1: "good"}), risk=X.age / 100)
+    table.loc[300] = table.loc[0].to_dict() | {"Paid": None}
+    (tmp_path / "loans.csv").write_text(
+        "Loans\n\n" + table.to_csv(index=False, sep=";", decimal=","), "utf-8"
+    )
+    table[:7].drop(columns="Paid").rename(columns=str.upper).to_excel(tmp_path / "new.xlsx", index=False)
+    return tmp_path
+
+
+OWN = ["11", "data=loans.csv", "label=paid", "positive=Good"]
+
+
+def test_a_users_table_from_file_to_results(folder):
+    roles = ["groups=town", "similar_on=Income, town", "id=ref", "prediction=risk", "score_data=new.xlsx"]
+    run(folder, *OWN, *roles, "n_rounds=5e2", "out_dir=out")
+    summary = json.loads((folder / "out/summary.json").read_bytes())
+    assert (summary["rows"], summary["unlabelled_rows"], summary["settings"]["n_rounds"]) == (300, 1, 500)
+    assert summary["settings"]["features"] == ["income", "age"] and "your scores" in summary["policies"]
+    assert summary["error"] < summary["constant_error"]
+    assert sorted(summary["files"]) == sorted(path.name for path in (folder / "out").iterdir())
+    assert pd.read_csv(folder / "out/rounds.csv").complaint.sum() == summary["complaints"] > 0
+    predictions, scored = (pd.read_csv(folder / f"out/{name}.csv") for name in ("predictions", "scored"))
+    assert len(predictions) == 301 and predictions.id[7] == "'=007"
+    pd.testing.assert_frame_equal(scored, predictions.drop(columns="held_out")[:7])
+
+
+def test_a_sitting_is_replayed_with_its_own_settings_and_not_padded(folder, X, y):
+    sitting = fl.Sitting.teach(X, y, folder=folder, alpha=0.05, seed=3, learner="hedge")
+    _, shown = sitting.game.show()
+    sitting.judge((shown.argmax(), shown.argmin()))
+    saved = sitting.path.read_bytes()
+    run(folder, *OWN, f"sitting={sitting.path.name}", "alpha=0.3")
+    summary = json.loads((folder / "results/summary.json").read_bytes())
+    assert summary["error"] == pytest.approx(sitting.errors()["now"]) and summary["auditor"] == "person"
+    assert [summary["settings"][name] for name in ("alpha", "n_rounds", "learner")] == [0.05, 1, "hedge"]
+    assert sitting.path.read_bytes() == saved
+
+
+def test_a_batch_run_with_no_auditor_is_refused(folder):
+    with pytest.raises(ValueError, match="needs an auditor"):
+        run(folder, *OWN)
+    assert not (folder / "results").exists()
+
+
+def test_saved_sittings_feed_chapters_3_and_9(tmp_path):
+    data = fl.load_dataset("german")
+    X = data.X[["checking", "months", "amount", "history", "savings", "employed", "housing", "age"]]
+    sitting = fl.Sitting.teach(X, data.y, folder=tmp_path / "class", auditor="<b>$x$")
+    sitting.judge(None)
+    (tmp_path / "class/notes.json").write_text("{}")
+    run(tmp_path, "03", f"sitting_file={sitting.path}", "n_seeds=1", "n_batches=2")
+    run(tmp_path, "09", "class_folder=class", "n_seeds=1", "n_rounds=50")
+    third, ninth = (str(nbformat.read(path, 4)) for path in sorted(tmp_path.glob("executed/*")))
+    assert "0 complaints in 1 verdicts of" in third
+    assert "Skipped notes.json" in ninth and "Read 1 sittings, of which 0 are simulated" in ninth
+
+
+def test_the_sweep_chapter_takes_a_schedulers_address(tmp_path):
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        run(tmp_path, "12", f"scheduler={cluster.scheduler_address}", "n_seeds=2", "n_rounds=30")
+        assert cluster.scheduler.n_tasks > 0
+    assert set(fl.read_sweep(tmp_path / "sweeps").learner) == {
+        "Remembering",
+        "Hedge",
+        "Context-FTPL",
+        "Nagging",
+    }
+
+
+def test_a_misspelt_parameter_is_refused_before_anything_runs(tmp_path):
+    with pytest.raises(ValueError, match="no parameter 'n_round'"):
+        run(tmp_path, "05", "n_round=5")
+    assert not list(tmp_path.iterdir())
+
+
+def test_copying_never_overwrites(tmp_path):
+    (mine := tmp_path / "04_online_fair_batch.ipynb").write_text("my work")
+    with pytest.raises(ValueError, match="already holds"):
+        cli.copy(tmp_path, student=True)
+    assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "my work"
+
+
+def test_parameters_are_converted_checked_and_printed(capsys):
+    values = {"n": 1e4, "cols": "a, b", "file": "None", "alpha": "0.2"}
+    course.check_parameters(
+        values,
+        n=course.whole(1),
+        cols=course.names,
+        file=course.optional(course.text),
+        alpha=course.number(0, 1),
+    )
+    assert capsys.readouterr().out == "Parameters: n=10000, cols=['a', 'b'], file=None, alpha=0.2\n"
+    for bad in (2.5, "false", True, 0):
+        with pytest.raises(ValueError, match="n must be a whole number"):
+            course.check_parameters({"n": bad}, n=course.whole(1))
