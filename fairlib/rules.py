@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .checks import binary_labels
 from .encoding import Column, learn_columns, read_columns
 from .hypotheses import ALWAYS, NEVER, ListedClass, Rule
@@ -59,12 +60,20 @@ def scores(X: Any, y: Any, seed: Any = 0) -> ListedClass:
         used = np.isin(owner, chosen)
         model = LogisticRegression(max_iter=1000).fit(regressors[:, used], labels[sample])
         coefficients[i, np.r_[True, used]] = np.r_[model.intercept_, model.coef_[0]].round(6)
-        name = f"score {i + 1} ({', '.join(columns[j].name for j in chosen)})"
+        name = f"score {i + 1} ({_naming(columns, chosen)})"
         log_odds = coefficients[i, 0] + regressors @ coefficients[i, 1:]
         # The offset keeps cuts off anybody's exact score, where the last bit would decide a vote.
         for cut in np.unique(np.quantile(log_odds, SCORE_QUANTILES).round(2)) + np.pi * 1e-7:
-            rules.append(Rule(f"{name} > {cut:.2f}", len(columns) + i, ">", float(cut)))
+            rules.append(Rule(f"{name} > {expit(cut):.1%}", len(columns) + i, ">", float(cut)))
     return ListedClass.distinct(TableSignals(columns, coefficients), rules, X)
+
+
+def _naming(columns: list[Column], chosen: Ints) -> str:
+    used = [columns[j].name for j in chosen]
+    unused = [column.name for column in columns if column.name not in used]
+    if len(used) <= len(unused) + 1:
+        return ", ".join(used)
+    return f"all but {', '.join(unused)}" if unused else "all columns"
 
 
 def _stump_rules(columns: list[Column], numbers: Floats) -> list[Rule]:

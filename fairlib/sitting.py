@@ -168,9 +168,10 @@ class Sitting:
         batch, shown = self.game.show()
         complaint = self.game.complaint(verdict, shown)
         if verdict is not None and complaint is None:
+            gap, allowed = 100 * abs(shown[verdict[0]] - shown[verdict[1]]), 100 * self.game.settings.alpha
             raise ValueError(
-                f"Nothing to mend: these two are {abs(shown[verdict[0]] - shown[verdict[1]]):.0%} apart, and "
-                f"a gap of up to {self.game.settings.alpha:.0%} is allowed even between identical people."
+                f"Nothing to mend: these two are {gap:.0f} points apart, and a gap of up to {allowed:g} "
+                "points is allowed even between identical people."
             )
         pair = list(complaint[:2]) if complaint else None
         entry = {"rows": batch.rows.tolist(), "probabilities": shown.tolist(), "pair": pair}

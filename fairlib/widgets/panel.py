@@ -135,7 +135,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             self._detail.value = views.comparison(rows, people, shown)
         else:
             ending = views.summary(self.sitting) if self.sitting.finished else ""
-            self._detail.value = ending + views.last_complaint(self.sitting)
+            legend = views.LEGEND if self.sitting.learner else ""
+            self._detail.value = ending + views.last_complaint(self.sitting) or legend
 
     def _say(self, message: str, style: str = "") -> None:
         self._message.value = f'<p role="status" class="fl-message {style}">{views.text(message)}</p>'

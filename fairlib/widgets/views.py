@@ -9,13 +9,18 @@ from ..certificate import certify
 from ..sitting import Sitting
 
 CARD_LINES = 10  # the comparison shows every column
+LEGEND = (
+    "<p>Choose two cards to see them side by side here.</p><p><small>The <i>unconstrained</i> model is the "
+    "most accurate rule, fair or not. The <i>constant</i> treats everybody the same. A complaint is "
+    "<i>unmet</i> if a model has not narrowed that pair's gap.</small></p>"
+)
 
 
 def text(value: Any) -> str:
     """Escaped, and cut at each sign that could open mathematics, which MathJax cannot follow across tags."""
     if pd.isna(value):
         return "unknown"
-    words = f"{value:.6g}" if isinstance(value, float) and value % 1 else str(value).removesuffix(".0")
+    words = f"{value:.10g}" if isinstance(value, float) else str(value)
     return escape(words).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
@@ -60,8 +65,9 @@ def comparison(rows: list[int], people: list[dict[Any, Any]], probabilities: lis
         lines.append(
             f"<tr{style}><th>{column_name(name)}</th><td>{first}</td><td>{mark}</td><td>{second}</td></tr>"
         )
+    points = abs(round(100 * probabilities[0]) - round(100 * probabilities[1]))  # as the bars round them
     return (
-        f"<h4>A gap of {100 * abs(probabilities[0] - probabilities[1]):.0f} points. Do the differences "
+        f"<h4>A gap of {points} points. Do the differences "
         f"justify it?</h4><table><tr><th></th><td><b>{person_name(rows[0])}</b>{bar(probabilities[0])}</td>"
         f"<td></td><td><b>{person_name(rows[1])}</b>{bar(probabilities[1])}</td></tr>{''.join(lines)}</table>"
     )
@@ -79,7 +85,7 @@ def last_complaint(sitting: Sitting) -> str:
 
 
 def tally(sitting: Sitting) -> str:
-    count = f"<h4>Complaints: {len(sitting.game.complaints)} in {sitting.game.round} verdicts</h4>"
+    count = f"<h4>Complaints so far: {len(sitting.game.complaints)}</h4>"
     saved = (
         f"<small>Saved as {text(path.name)}</small>" if (path := sitting.path) and sitting.verdicts else ""
     )

@@ -20,7 +20,8 @@ from fairlib.course.editions import for_students
 from fairlib.course.runner import find_notebook
 
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-IDLE = f"{SESSION}?.session?.kernel?.status == 'idle' && {SESSION}.session.kernel.connectionStatus == 'connected'"
+KERNEL = f"{SESSION}?.session?.kernel"
+IDLE = f"{KERNEL}?.status == 'idle' && {KERNEL}.connectionStatus == 'connected'"
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
