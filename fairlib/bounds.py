@@ -90,7 +90,7 @@ def mixture_deviation(settings: Settings, delta: float) -> Bound:
 def excess_risk(settings: Settings, regret: float, delta: float, log_size: float = 0) -> Bound:
     """The average policy's risk minus the comparator's, with probability 1 − δ, for i.i.d. arrivals.
 
-    Leave `log_size` at 0 for a comparator fixed in advance; pass ln |H| for one chosen in hindsight.
+    `log_size` is 0 for a comparator fixed in advance, and that of the class for one chosen in hindsight.
     """
     people = settings.batch_size * settings.n_rounds
     return Bound(regret / people + math.sqrt(2 * (log_size + _surprise(delta)) / people), 1)

@@ -28,7 +28,7 @@ def press(panel, label):
 
 def choose(panel, *cards):
     for card in cards:
-        buttons(panel, "Person")[card].click()
+        buttons(panel, "Choose card")[card].click()
 
 
 @pytest.fixture

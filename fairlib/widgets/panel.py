@@ -6,7 +6,6 @@ from functools import partial
 from importlib.resources import files
 
 import ipywidgets as widgets
-import numpy as np
 
 from ..sitting import Sitting
 from . import views
@@ -22,13 +21,14 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self.sitting, self._outcome = sitting, outcome
         self._chosen: list[int] = []  # cards, not positions in the batch
         self._last_press: tuple[object, float] = (None, 0.0)
-        self._heading, self._message, self._detail, self._tally = (widgets.HTML() for _ in range(4))
+        self._heading, self._cards, self._message, self._detail, self._tally = (
+            widgets.HTML() for _ in range(5)
+        )
 
-        size = sitting.game.settings.batch_size
-        self._picks = [self._button("", partial(self._choose, card), once=False) for card in range(size)]
-        self._faces = [widgets.HTML() for _ in range(size)]
-        self._cards = [
-            widgets.VBox(pair).add_class("fl-card") for pair in zip(self._picks, self._faces, strict=True)
+        # All cards are one piece of HTML under a grid of clear buttons: a widget each would repaint slowly.
+        cards = range(sitting.game.settings.batch_size)
+        self._picks = [
+            self._button(f"Choose card {i + 1}", partial(self._choose, i), once=False) for i in cards
         ]
         self._unfair = self._button("Treated unfairly", self._complain)
         self._fair = self._button("No unfair pair", self._pass)
@@ -43,7 +43,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             [
                 widgets.HTML(f"<style>{style}</style>", layout={"display": "none"}),
                 self._heading,
-                widgets.Box(self._cards).add_class("fl-cards"),
+                widgets.Box([self._cards, widgets.Box(self._picks).add_class("fl-grid")]).add_class(
+                    "fl-batch"
+                ),
                 widgets.Box([self._unfair, self._fair, self._undo, *again]).add_class("fl-actions"),
                 self._message,
                 widgets.Box([self._detail, self._tally]).add_class("fl-below"),
@@ -77,7 +79,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._require_current()
         if len(self._chosen) != 2:
             raise ValueError("Choose two people first.")
-        first, second = (self._positions[card] for card in self._chosen)
+        first, second = (self._people[card].position for card in self._chosen)
         self.sitting.judge((first, second))
         self._paint_round("Complaint recorded.")
 
@@ -105,17 +107,10 @@ class Panel(widgets.VBox):  # type: ignore[misc]
 
     def _paint_round(self, message: str) -> None:
         sitting, game = self.sitting, self.sitting.game
-        self._painted, self._chosen, self._positions = (game, game.round), [], []
-        if not sitting.finished:
-            batch, shown = game.show()
-            distinct = np.unique(batch.rows, return_index=True)[1]  # somebody drawn twice gets one card
-            self._positions = distinct[np.argsort(-shown[distinct], kind="stable")].tolist()
-            self._rows, self._shown = batch.rows[self._positions].tolist(), shown[self._positions].tolist()
-            self._people = sitting.X.iloc[self._rows].to_dict("records")
-        for card, (box, face) in enumerate(zip(self._cards, self._faces, strict=True)):
-            box.layout.display = None if card < len(self._positions) else "none"
-            if card < len(self._positions):
-                face.value = views.card(self._people[card], self._shown[card])
+        self._painted, self._chosen = (game, game.round), []
+        self._people = [] if sitting.finished else views.people_of(sitting)
+        for card, pick in enumerate(self._picks):
+            pick.layout.display = None if card < len(self._people) else "none"
         self._heading.value = views.heading(sitting, self._outcome)
         self._fair.disabled = self._unfair.disabled = sitting.finished
         self._undo.disabled = not sitting.verdicts
@@ -124,15 +119,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._say(message)
 
     def _paint_choice(self) -> None:
-        for card, pick in enumerate(self._picks[: len(self._positions)]):
-            chosen = card in self._chosen
-            pick.description = "✓ " * chosen + views.person_name(self._rows[card])
-            pick.button_style = "primary" if chosen else ""
+        self._cards.value = views.cards(self._people, self._chosen)
         if len(self._chosen) == 2:
-            rows, people, shown = (
-                [of[card] for card in self._chosen] for of in (self._rows, self._people, self._shown)
-            )
-            self._detail.value = views.comparison(rows, people, shown)
+            self._detail.value = views.comparison(*(self._people[card] for card in self._chosen))
         else:
             ending = views.summary(self.sitting) if self.sitting.finished else ""
             legend = views.LEGEND if self.sitting.learner else ""

@@ -1,8 +1,9 @@
 """The panel's pieces of HTML. Everything that comes from a user's table passes through `text`."""
 
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ..certificate import certify
@@ -14,6 +15,21 @@ LEGEND = (
     "most accurate rule, fair or not. The <i>constant</i> treats everybody the same. A complaint is "
     "<i>unmet</i> if a model has not narrowed that pair's gap.</small></p>"
 )
+
+
+class Person(NamedTuple):
+    position: int  # in the batch
+    row: int
+    probability: float
+    facts: dict[Any, Any]
+
+
+def people_of(sitting: Sitting) -> list[Person]:
+    """The current batch, the likeliest first. Somebody who was drawn twice appears once."""
+    batch, shown = sitting.game.show()
+    rows, positions = np.unique(batch.rows, return_index=True)
+    people = map(Person, positions, rows, shown[positions], sitting.X.iloc[rows].to_dict("records"))
+    return sorted(people, key=lambda person: -person.probability)
 
 
 def text(value: Any) -> str:
@@ -39,13 +55,22 @@ def bar(share: float, label: str = "", digits: int = 0) -> str:
     )
 
 
-def card(person: dict[Any, Any], probability: float) -> str:
+def cards(people: list[Person], chosen: list[int]) -> str:
+    return f'<div class="fl-grid">{"".join(_card(p, i in chosen) for i, p in enumerate(people))}</div>'
+
+
+def _card(person: Person, chosen: bool) -> str:
+    facts = list(person.facts.items())
     lines = [
         f"<div><span>{column_name(name)}</span><b>{text(value)}</b></div>"
-        for name, value in list(person.items())[:CARD_LINES]
+        for name, value in facts[:CARD_LINES]
     ]
-    more = f"<small>{len(person) - CARD_LINES} more when compared</small>" * (len(person) > CARD_LINES)
-    return f'{bar(probability)}<div class="fl-facts">{"".join(lines)}{more}</div>'
+    more = f"<small>{len(facts) - CARD_LINES} more when compared</small>" * (len(facts) > CARD_LINES)
+    style, tick = ("fl-card fl-chosen", "✓ ") if chosen else ("fl-card", "")
+    return (
+        f'<div class="{style}"><header>{tick}{person_name(person.row)}</header>'
+        f'<div class="fl-facts">{bar(person.probability)}{"".join(lines)}{more}</div></div>'
+    )
 
 
 def heading(sitting: Sitting, outcome: str) -> str:
@@ -57,19 +82,19 @@ def heading(sitting: Sitting, outcome: str) -> str:
     )
 
 
-def comparison(rows: list[int], people: list[dict[Any, Any]], probabilities: list[float]) -> str:
+def comparison(*pair: Person) -> str:
     lines = []
-    for name in people[0]:
-        first, second = (text(person[name]) for person in people)
+    for name in pair[0].facts:
+        first, second = (text(person.facts[name]) for person in pair)
         mark, style = ("", "") if first == second else ("≠", ' class="fl-differs"')
         lines.append(
             f"<tr{style}><th>{column_name(name)}</th><td>{first}</td><td>{mark}</td><td>{second}</td></tr>"
         )
-    points = abs(round(100 * probabilities[0]) - round(100 * probabilities[1]))  # as the bars round them
+    points = np.ptp([round(100 * person.probability) for person in pair])  # as the bars round them
+    heads = "<td></td>".join(f"<td><b>{person_name(p.row)}</b>{bar(p.probability)}</td>" for p in pair)
     return (
-        f"<h4>A gap of {points} points. Do the differences "
-        f"justify it?</h4><table><tr><th></th><td><b>{person_name(rows[0])}</b>{bar(probabilities[0])}</td>"
-        f"<td></td><td><b>{person_name(rows[1])}</b>{bar(probabilities[1])}</td></tr>{''.join(lines)}</table>"
+        f"<h4>A gap of {points} points. Do the differences justify it?</h4>"
+        f"<table><tr><th></th>{heads}</tr>{''.join(lines)}</table>"
     )
 
 

@@ -115,7 +115,7 @@ def repaint_milliseconds(page: Page, rounds: int = 12) -> list[float]:
     })"""
     times = []
     for _ in range(rounds):
-        cards = page.locator(".fl-card:visible")
+        cards = page.get_by_role("button", name="Choose card")
         cards.first.click()
         cards.last.click()
         page.get_by_text("Do the differences justify it?").wait_for()

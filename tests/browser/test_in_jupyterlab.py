@@ -32,8 +32,9 @@ def test_complain_undo_restart_and_resume(lab):
         page.get_by_role("button", name=label, exact=True).click()
 
     def complain():
-        cards.first.click()
-        cards.last.click()
+        for card in (cards.first, cards.last):
+            card.click(force=True)  # a click on the card itself must reach the button that lies over it
+        expect(cards.last).to_contain_text("✓")
         expect(page.locator(".fl-differs").first).to_be_visible()
         press("Treated unfairly")
         expect(heading).to_have_text("Batch 2 of 20")
@@ -68,7 +69,7 @@ def test_a_verdict_by_keyboard_on_a_users_table(lab, X, y):
     lab.open("11_your_own_data", data="loans.csv", label="paid")
     page, panel = lab.page, lab.page.locator(".fl-panel:visible")
     expect(panel.locator(".fl-card").first).to_contain_text("<img src=x> $x$")
-    panel.locator(".fl-card button").first.focus()
+    panel.get_by_role("button", name="Choose card").first.focus()
     page.keyboard.press("Space")
     for _ in range(panel.locator(".fl-card:visible").count() - 1):
         page.keyboard.press("Tab")
