@@ -1,9 +1,9 @@
 """From cells of text to columns of numbers or words: the one rule that `read_table` applies.
 
 A cell is a *number* if it is digits with, at most, a sign, a decimal mark, thousands marks, an exponent,
-a currency sign or a per cent sign. A column holds numbers if all its filled cells do. If most do (by cells
-or by distinct values) but not all, that is an error. Otherwise it is text, in which spellings that differ
-only in letter case or spaces are one value.
+a currency sign, a per cent sign or the column's common unit. A column holds numbers if all its filled cells
+do. If most do (by cells or by distinct values) but not all, that is an error. Otherwise it is text, in which
+spellings that differ only in letter case or spaces are one value.
 """
 
 import re
@@ -18,6 +18,7 @@ from .checks import listing
 GAPS = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-", "–", "—", "."]
 DRESSING = "[$€£¥₹% '’]"  # may surround or split a number
 NUMBER_LIKE = r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?"
+UNIT = r"^(?:([A-Z]{3}) [-\d.,'’ ]+|[-\d.,'’ ]*\d ?([^\W\d]+))$"
 NUMBER = {
     point: rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+)(?:[{point}]\d*)?(?:[eE][-+]?\d+)?"
     for point, mark in {".": ",", ",": "."}.items()
@@ -33,6 +34,14 @@ def looks_like_number(cell: str) -> bool:
     return bool(re.fullmatch(NUMBER_LIKE, re.sub(DRESSING, "", cell)))
 
 
+def _without_unit(text: "pd.Series[str]") -> "pd.Series[str]":
+    """Drop a unit that most of the cells share, as in "36 months" or "EUR 1200"."""
+    unit = text.head(100).str.extract(UNIT).bfill(axis=1)[0].value_counts()
+    if unit.empty or unit.iloc[0] <= min(len(text), 100) / 2:
+        return text
+    return text.str.removeprefix(f"{unit.index[0]} ").str.removesuffix(str(unit.index[0])).str.strip()
+
+
 class Cells:
     """One column, as its distinct cells: most columns repeat a few values many times."""
 
@@ -45,7 +54,10 @@ class Cells:
         )
         self.filled = ~self.text.str.lower().isin([""] if is_text else GAPS)
         self.is_text = is_text
-        accounting = self.text.str.replace("−", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+        signed = _without_unit(self.text).str.replace("−", "-")
+        accounting = signed.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(
+            r"^(.+)-$", r"-\1", regex=True
+        )
         self.bare = accounting.str.replace(DRESSING, "", regex=True)[self.filled]
         # A space or an apostrophe may split thousands, but "12 5" is not 125.
         split = self.text.str.contains(r"\d[ '’](?:\d{1,2}|\d{4,})(?:\D|$)")[self.filled]

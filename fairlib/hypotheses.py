@@ -119,7 +119,7 @@ class ListedClass:
         return np.unpackbits(features, axis=1, count=len(self.rules)).astype(float)
 
     def losses(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> Floats:
-        """Each hypothesis's weighted error: Σ w·|h(x) − y| = Σ w·y + Σ w·(1 − 2y)·h(x)."""
+        """Each hypothesis's weighted error: `Σ w·|h(x) − y| = Σ w·y + Σ w·(1 − 2y)·h(x)`."""
         positive = weights * labels
         costs, step = weights - 2 * positive, BLOCK // len(self.rules)
         losses: Floats = positive.sum()

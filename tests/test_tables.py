@@ -31,6 +31,8 @@ SAVED = {
     "letter case": COMMAS.replace("yes", "YES", 3).replace("Zürich", "zürich", 2).encode(),
     "words for gaps": COMMAS.replace("\n,", "\nN/A,").encode(),
     "thousands and currency": dressed("${:,.2f}".format).encode(),
+    "a unit": dressed("{} euros".format).encode(),
+    "a currency code": dressed("EUR {}".format).encode(),
     "european thousands": dressed(lambda x: f"{x:,.2f} €".translate({44: ".", 46: ","}), sep=";").encode(),
 }
 
@@ -105,8 +107,12 @@ def test_a_broken_file_is_named(tmp_path, content, cause):
 
 
 def test_per_cents_negatives_and_codes(tmp_path):
-    table = read(tmp_path, "rate,balance,code\n45%,(12.5),007\n5 %,−3,010\n", text="code")
-    assert table.to_dict("list") == {"rate": [0.45, 0.05], "balance": [-12.5, -3], "code": ["007", "010"]}
+    table = read(tmp_path, "rate,balance,code\n45%,(12.5),007\n5 %,−3,010\n0%,4-,1\n", text="code")
+    assert table.to_dict("list") == {
+        "rate": [0.45, 0.05, 0],
+        "balance": [-12.5, -3, -4],
+        "code": ["007", "010", "1"],
+    }
 
 
 def test_a_guessed_code_page_is_never_silent(tmp_path):

@@ -34,18 +34,30 @@ def assert_holds(guarantee, game, best):
     assert len(game.complaints) <= guarantee.complaints.value
 
 
-@given(seeds, st.sampled_from([Hedge, ContextFTPL]), picks, st.sampled_from([0, 1, 30]))
-def test_inequality_1(seed, learner, pick, penalty):
-    game, best = hostile_run(seed, learner, pick, penalty=penalty, n_draws=20)
+def realised_reduction(game, best):
+    """(1) with the regret against the fair policy itself, the least R for which it holds."""
+    penalty = game.learner.penalty
     fake_losses = sum(
         game.hypotheses.losses(*fake_examples(game.features[rows], labels, game.complaints.get(t), penalty))
         for t, (rows, labels) in enumerate(zip(game.rows, game.labels, strict=True))
     )
     own = game.history.error.sum() + penalty * (1 + game.history.gap).sum()
-    # Regret against the fair policy itself is the sharpest R for which (1) holds.
-    assert_holds(
-        bounds.reduction(game.settings, penalty, own - fake_losses @ best.policy.weights), game, best
-    )
+    return bounds.reduction(game.settings, penalty, own - fake_losses @ best.policy.weights)
+
+
+@given(seeds, st.sampled_from([Hedge, ContextFTPL]), picks, st.sampled_from([0, 1, 30]))
+def test_inequality_1(seed, learner, pick, penalty):
+    game, best = hostile_run(seed, learner, pick, penalty=penalty, n_draws=20)
+    assert_holds(realised_reduction(game, best), game, best)
+
+
+def test_inequality_1_is_nearly_an_equality_when_complaints_are_mild():
+    X, hypotheses, auditor = two_people()
+    settings = fl.Settings(batch_size=2, penalty=5, learning_rate=0.01, start=np.log([0.8, 0.2]))
+    game = fl.Game(hypotheses, Hedge, FixedSequence(X, [1, 0], [[0, 1]]), settings).play(auditor)
+    best = fl.best_fair_policy(game, auditor.distance)
+    price, budget, _ = realised_reduction(game, best)
+    assert 1 <= (budget - best.regret) / (price * len(game.complaints)) < 1.05
 
 
 @given(seeds, picks, st.sampled_from([None, "theory", 0.5]))
