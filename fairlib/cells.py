@@ -2,12 +2,15 @@
 
 A cell is a *number* if it is digits with, at most, a sign, a decimal mark, thousands marks, an exponent,
 a currency sign, a per cent sign or the column's common unit. A column holds numbers if all its filled cells
-do. If most do (by cells or by distinct values) but not all, that is an error. Otherwise it is text, in which
-spellings that differ only in letter case or spaces are one value.
+do, in one unit. If most do (by cells or by distinct values) but not all, that is an error. Otherwise it is
+text, as are long identifiers and months such as 01.2020. In text, spellings that differ only in letter case
+or spaces are one value.
 """
 
 import re
+import unicodedata
 from collections.abc import Collection
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -16,61 +19,94 @@ import pandas as pd
 from .checks import listing
 
 GAPS = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-", "–", "—", "."]
-DRESSING = "[$€£¥₹% '’]"  # may surround or split a number
+CURRENCY = "[$€£¥₹]"
+DRESSING = f"{CURRENCY}|[% '’]"  # may surround or split a number
+# In order: "1200.-" is a whole amount, and both "(12)" and "12-" are negative.
+SIGNS = {r"^(.+[.,])[-–]+$": r"\1", r"^\((.*)\)$": r"-\1", r"^(.+)-$": r"-\1"}
+BADLY_SPLIT = r"\d[ '’](?:\d{1,2}|\d{4,})(?:\D|$)"  # "12 500" is a number, and "12 5" is not
+LONG_ID, MONTH = r"\d{16,}", r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d"  # digits that are no quantity
 NUMBER_LIKE = r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?"
-UNIT = r"^(?:([A-Z]{3}) [-\d.,'’ ]+|[-\d.,'’ ]*\d ?([^\W\d]+))$"
+UNIT = r"^(?:([A-Z]{3} |[A-Z]{1,2}\$|(?:Fr|Rs|kr)\.?)[-\d.,'’ ]+|[-\d.,'’ ]*\d(?:[.,]-)? ?([^\W\d]+\.?))$"
+THOUSANDS = r"[1-9]\d{{0,2}}(?:[{0}]\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\d{{3}}"  # 120,000 or 1,20,000
 NUMBER = {
-    point: rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+)(?:[{point}]\d*)?(?:[eE][-+]?\d+)?"
+    point: rf"[-+]?(?:\d*|{THOUSANDS.format(mark)})(?:[{point}]\d*)?(?:[eE][-+]?\d+)?"
     for point, mark in {".": ",", ",": "."}.items()
 }
 
 
 def fold(text: object) -> str:
     """The form in which names and labels are compared."""
-    return " ".join(str(text).split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
 
 
 def looks_like_number(cell: str) -> bool:
     return bool(re.fullmatch(NUMBER_LIKE, re.sub(DRESSING, "", cell)))
 
 
-def _without_unit(text: "pd.Series[str]") -> "pd.Series[str]":
-    """Drop a unit that most of the cells share, as in "36 months" or "EUR 1200"."""
-    unit = text.head(100).str.extract(UNIT).bfill(axis=1)[0].value_counts()
-    if unit.empty or unit.iloc[0] <= min(len(text), 100) / 2:
-        return text
-    return text.str.removeprefix(f"{unit.index[0]} ").str.removesuffix(str(unit.index[0])).str.strip()
+def _without_unit(text: "pd.Series[str]") -> tuple["pd.Series[str]", "pd.Series[bool]"]:
+    """Drop a unit that most of the cells share, as in "36 months" or "EUR 1200". Also says who lacks it."""
+    units = text.head(100).str.extract(UNIT).bfill(axis=1)[0].value_counts()
+    if units.empty or units.iloc[0] <= min(len(text), 100) / 2:
+        return text, pd.Series(False, text.index)
+    bare = text.str.removeprefix(str(units.index[0])).str.removesuffix(str(units.index[0]))
+    return bare.str.strip(), bare == text
+
+
+def _in_another_currency(text: "pd.Series[str]") -> "pd.Series[bool]":
+    signs = text[text.str.contains(CURRENCY)].str.replace(f".*({CURRENCY}).*", r"\1", regex=True)
+    return (signs != next(iter(signs), "")).reindex(text.index, fill_value=False)
+
+
+def _undressed(text: "pd.Series[str]") -> "pd.Series[str]":
+    bare = text.str.replace("−", "-").str.replace(DRESSING, "", regex=True)
+    for spelling, meaning in SIGNS.items():
+        bare = bare.str.replace(spelling, meaning, regex=True)
+    return bare
+
+
+def _unmistakable(number: float | Decimal) -> str:
+    """A stored number with no decimal mark, such as 1234e-3, so that it fits a file with either."""
+    sign, digits, exponent = Decimal(str(number)).as_tuple()
+    return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
 
 
 class Cells:
     """One column, as its distinct cells: most columns repeat a few values many times."""
 
-    def __init__(self, name: str, cells: "pd.Series[str]", is_text: bool) -> None:
-        self.name, self.rows = name, cells.index
-        self.codes, distinct = cells.fillna("").factorize()
+    def __init__(self, name: str, cells: "pd.Series[Any]", is_text: bool) -> None:
+        self.name, self.rows, self.is_text = name, cells.index, is_text
+        self.codes, distinct = (
+            (cells if cells.dtype == object else cells.astype("str")).fillna("").factorize()
+        )
         self.counts = np.bincount(self.codes)
-        self.text = (
-            pd.Series(distinct, dtype="str").str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()
-        )
+        words = pd.Series(distinct).astype("str").str.normalize("NFC")
+        self.text = words.str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()
         self.filled = ~self.text.str.lower().isin([""] if is_text else GAPS)
-        self.is_text = is_text
-        signed = _without_unit(self.text).str.replace("−", "-")
-        accounting = signed.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(
-            r"^(.+)-$", r"-\1", regex=True
-        )
-        self.bare = accounting.str.replace(DRESSING, "", regex=True)[self.filled]
-        # A space or an apostrophe may split thousands, but "12 5" is not 125.
-        split = self.text.str.contains(r"\d[ '’](?:\d{1,2}|\d{4,})(?:\D|$)")[self.filled]
-        numbers = self.bare.str.fullmatch(NUMBER_LIKE) & ~split
-        numbers &= self.bare.str.fullmatch(NUMBER["."]) | self.bare.str.fullmatch(NUMBER[","])
-        self.numeric = not is_text and bool(numbers.all())
-        if not (is_text or self.numeric) and (
-            numbers.mean() > 0.5 or np.average(numbers, weights=self.counts[self.filled]) > 0.5
-        ):
-            raise ValueError(
-                f"Column {name!r} is mostly numbers, but {self.describe(~numbers)}. "
-                f"Correct or empty such cells, or pass text={name!r} to read the column as text."
-            )
+
+        unitless, lacks_unit = _without_unit(self.text[self.filled])
+        self.bare = _undressed(unitless)
+        if distinct.dtype == object:  # a workbook may store some cells of a column as numbers
+            stored = {i: _unmistakable(n) for i, n in enumerate(distinct) if isinstance(n, float | Decimal)}
+            self.bare.update(pd.Series(stored, dtype="str"))
+        self.numeric = not is_text and self._holds_numbers(lacks_unit)
+
+    def _holds_numbers(self, lacks_unit: "pd.Series[bool]") -> bool:
+        written = self.text[self.filled]
+        if written.empty:
+            return True
+        numbers = self.bare.str.fullmatch(NUMBER_LIKE) & ~written.str.contains(BADLY_SPLIT)
+        numbers &= ~(self.misfits(".") & self.misfits(","))
+        share = max(numbers.mean(), np.average(numbers, weights=self.counts[self.filled]))
+        if share <= 0.5 or written.str.fullmatch(LONG_ID).mean() > 0.5 or written.str.fullmatch(MONTH).all():
+            return False
+        faults = {"numbers": ~numbers, "in one unit or currency": lacks_unit | _in_another_currency(written)}
+        for kind, odd in faults.items():
+            if odd.any():
+                raise ValueError(
+                    f"Column {self.name!r} is mostly {kind}, but {self.describe(odd)}. "
+                    f"Correct or empty such cells, or pass text={self.name!r} to read the column as text."
+                )
+        return True
 
     def describe(self, which: "pd.Series[bool]") -> str:
         first = which.index[which][0]
@@ -92,7 +128,8 @@ class Cells:
         else:
             commonest_first = self.text.take(np.argsort(-self.counts, kind="stable")).loc[self.filled]
             distinct = commonest_first.groupby(commonest_first.str.casefold()).transform("first")
-        return distinct.reindex(self.text.index).take(self.codes).reset_index(drop=True)
+        column = distinct.reindex(self.text.index).take(self.codes).reset_index(drop=True)
+        return column.astype("category") if self.is_text else column  # or a model would read "007" as 7
 
 
 def typed_columns(

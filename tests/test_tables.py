@@ -1,3 +1,6 @@
+from decimal import Decimal
+
+import openpyxl
 import pandas as pd
 import pytest
 from instances import loans
@@ -29,10 +32,15 @@ SAVED = {
     "header repeated": COMMAS.replace("no\n", "no\nincome,age,town,repaid\n", 1).encode(),
     "stray spaces": COMMAS.replace(",", " , ").encode(),
     "letter case": COMMAS.replace("yes", "YES", 3).replace("Zürich", "zürich", 2).encode(),
+    "accents apart from their letters": COMMAS.replace("ü", "u\u0308", 3).encode(),
     "words for gaps": COMMAS.replace("\n,", "\nN/A,").encode(),
     "thousands and currency": dressed("${:,.2f}".format).encode(),
     "a unit": dressed("{} euros".format).encode(),
     "a currency code": dressed("EUR {}".format).encode(),
+    "reais": dressed("R$ {}".format).encode(),
+    "crowns": dressed("{} kr.".format).encode(),
+    "a footnote": f"{COMMAS}\nSource: the bank\n".encode(),
+    "a total": f"{COMMAS}Total,1000,,\n".encode(),
     "european thousands": dressed(lambda x: f"{x:,.2f} €".translate({44: ".", 46: ","}), sep=";").encode(),
 }
 
@@ -43,7 +51,7 @@ def read(tmp_path, content, **overrides):
     return fl.read_table(path, **overrides)
 
 
-@pytest.mark.filterwarnings("ignore:.*windows-1252")
+@pytest.mark.filterwarnings("ignore:.*(windows-1252|footer)")
 @pytest.mark.parametrize("way", SAVED)
 def test_every_way_of_saving_gives_the_clean_table(tmp_path, way):
     pd.testing.assert_frame_equal(read(tmp_path, SAVED[way]), CLEAN, check_exact=True)
@@ -77,6 +85,8 @@ def test_two_filled_sheets_need_a_choice(tmp_path):
         ('a,b\n"1,234",x\n7,y\n', "decimal=", {"decimal": "."}, 1234),
         ("a,b\n1,x\n2,y\nabout 3,z\n", "row 4 holds 'about 3'.*text='a'", {"text": "a"}, "1"),
         ("a;b\n1.5;x\n2,5;y\n", "do not all fit decimal=", {"text": ["A"]}, "1.5"),
+        ("a,b\n45k,x\n60k,y\n900,z\n", "one unit.*row 4 holds '900'", {"text": "a"}, "45k"),
+        ("a,b\n$1,x\n$2,y\n¥3,z\n", "currency.*row 4 holds '¥3'", {"text": "a"}, "$1"),
         ("2019,2020\n5,6\n", "header=", {"header": 1}, 5),
         ("a\n1\n2\n", "sep=", {"sep": ","}, 1),
         ("a,b\nx,1\n".encode("utf-16-le"), "encoding=", {"encoding": "utf-16-le"}, "x"),
@@ -120,3 +130,64 @@ def test_a_guessed_code_page_is_never_silent(tmp_path):
     with pytest.warns(UserWarning, match="windows-1252.*encoding="):
         read(tmp_path, content)
     assert read(tmp_path, content, encoding="cp1250").miasto[0] == "Łódź"
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1.200,-", "950,-"], [1200, 950]),
+        (["Fr. 1'200.-", "Fr. 9.50"], [1200, 9.5]),
+        (["₹1,20,000", "₹900"], [120_000, 900]),
+        (["$ (5.50)", "$ (2.25)"], [-5.5, -2.25]),
+        (["36 months", "NA", "", "-", "60 months"], [36, 60]),
+        (["1234567890123456789", "", "1234567890123456788"], ["1234567890123456789", "1234567890123456788"]),
+        (["01.2020", "10.2020"], ["01.2020", "10.2020"]),
+    ],
+)
+def test_money_is_a_number_and_a_code_is_not(tmp_path, cells, values):
+    table = read(tmp_path, "a;b\n" + "".join(f"{cell};x\n" for cell in cells))
+    assert table.a.dropna().tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubt"),
+    [
+        ('",40,0\n",50,1\n', "quotation mark in row 3"),
+        ("York,1\n", "row 3 has 2 cells, not 3"),
+        ("Total,30,1\n", "Row 3 was left out"),
+    ],
+)
+def test_a_doubtful_row_is_named(tmp_path, rows, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        read(tmp_path, f"town,age,y\nLeeds,30,1\n{rows}", sep=",")
+
+
+def test_a_misspelt_text_column_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="no column 'twon'"):
+        read(tmp_path, COMMAS, text="twon")
+
+
+def test_a_workbook_with_merged_typed_and_uncalculated_cells(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["region", "code", "rate", "twice"], ["N", 1.1, 1.234, "=2*C2"], [None, 2.5, "2,5", "=2*C3"]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.create_sheet("Blank")
+    book.save(path := tmp_path / "t.xlsx")
+    with pytest.warns(UserWarning, match="'twice' is empty"):
+        table = fl.read_table(path, text="code").drop(columns="twice")
+    assert table.to_dict("list") == {"region": ["N", "N"], "code": ["1.1", "2.5"], "rate": [1.234, 2.5]}
+    with pytest.raises(ValueError, match="'Blank' is empty"):
+        fl.read_table(path, sheet="blank")
+
+
+def test_parquet_keeps_what_it_stores(tmp_path):
+    grade, path = pd.Categorical(["low", "high"], ["low", "high"], ordered=True), tmp_path / "t.parquet"
+    stored = pd.DataFrame(
+        {"id": [7, 8], "grade": grade, "sum": [Decimal("1.250"), Decimal("-2")], "r": "1,5"}
+    )
+    stored.set_index("id", drop=False).to_parquet(path)
+    pd.testing.assert_frame_equal(fl.read_table(path), stored.assign(sum=[1.25, -2], r=1.5))
+    stored.assign(r=[[1], [2, 3]]).to_parquet(path)
+    with pytest.raises(ValueError, match="'r' holds lists"):
+        fl.read_table(path)
