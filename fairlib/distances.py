@@ -4,6 +4,7 @@ A distance is any symmetric, non-negative function `d(first, second)` of two tab
 compares them row by row. It need not be a metric.
 """
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -71,6 +72,15 @@ class RankDistance:
     def on(self, X: Any) -> RowDistance:
         table = as_table(X)
         require_columns(table, [column.name for column in self.columns])
+        for column in self.columns:
+            if column.ordered and len(table) >= 20:
+                values = column.read(table)
+                if (values != values.clip(column.knots[0], column.knots[-1])).mean() > 0.5:
+                    warnings.warn(
+                        f"Most of column {column.name!r} lies outside the range that this distance was built "
+                        "on. If a pipeline rescales it, build the distance on the rescaled table.",
+                        stacklevel=2,
+                    )
         places = [
             column.rank(column.read(table)) if column.ordered else as_words(table[column.name]).factorize()[0]
             for column in self.columns

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from .arrays import Floats
 from .checks import as_table, require_columns
@@ -30,8 +29,6 @@ class Column:
     @classmethod
     def learn(cls, values: "pd.Series[Any]") -> "Column":
         name = str(values.name)
-        if values.dtype.kind in "mM":
-            raise ValueError(f"Column {name!r} holds dates or times. Turn it into a number, or drop it.")
         levels = []
         if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
             levels = list(as_words(values.dtype.categories.to_series()))
@@ -77,12 +74,14 @@ def read_columns(columns: list[Column], X: Any) -> Floats:
     return np.array([column.read(table) for column in columns])
 
 
-def hash_rows(columns: list[Column], X: Any) -> NDArray[Any]:
-    """A hash of each row's values, whatever their dtypes and the order of the columns."""
+def row_draws(columns: list[Column], X: Any, seed: int) -> Floats:
+    """A uniform number for each row, from the seed and its values alone: not its position, nor its dtypes."""
     table = as_table(X)
     require_columns(table, [column.name for column in columns])
     plain = {c.name: as_words(table[c.name]).array if c.levels else c.read(table) + 0.0 for c in columns}
-    return pd.util.hash_pandas_object(pd.DataFrame(plain), index=False).to_numpy()
+    hashes = pd.util.hash_pandas_object(pd.DataFrame(plain), index=False).to_numpy()
+    salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    return (pd.util.hash_array(hashes ^ salt) >> 11) / 2**53
 
 
 def as_words(values: "pd.Series[Any]") -> "pd.Series[str]":
@@ -107,6 +106,8 @@ def _codes(values: "pd.Series[Any]", levels: list[str]) -> Floats:
 def _numbers(values: "pd.Series[Any]") -> Floats:
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, and column {values.name!r} holds some.")
+    if values.dtype.kind in "mM":
+        raise ValueError(f"Column {values.name!r} holds dates or times. Turn it into a number, or drop it.")
     try:
         numbers: Floats = pd.to_numeric(values).to_numpy(dtype=float, na_value=np.nan)
     except (ValueError, TypeError) as error:

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from .arrays import Floats
 from .checks import aligned, as_table, listing, require_columns, whole_number
-from .encoding import hash_rows, learn_columns
+from .encoding import learn_columns, row_draws
 from .hypotheses import ListedClass
 from .problem import learner_class, prepare
 from .protocol import Auditor, Game, LearnerClass
@@ -100,8 +100,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.game_, self.history_ = game, game.history
         self.hypotheses_, self.policy_ = hypotheses, game.average_policy
         self.classes_, self.n_features_in_ = classes, len(columns)
-        self._columns, self._positive = columns, positive
-        self._salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+        self._columns, self._positive, self._seed = columns, positive, seed
         self.__dict__.pop("feature_names_in_", None)
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = X.columns.to_numpy(dtype=object)
@@ -119,8 +118,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
         """
         X = self._as_in_fit(X)
-        draws = (pd.util.hash_array(hash_rows(self._columns, X) ^ self._salt) >> 11) / 2**53
-        chosen = draws < self.policy_.probabilities(X)
+        chosen = row_draws(self._columns, X, self._seed) < self.policy_.probabilities(X)
         return self.classes_[np.where(chosen, self._positive, 1 - self._positive)]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -185,6 +183,8 @@ def _two_classes(y: Any, positive: Any) -> tuple[Any, int]:
         raise ValueError(
             f"Only binary classification is supported. y holds {len(values)} {kind}: {listing(values)}."
         )
+    if isinstance(values[0], str) != isinstance(values[1], str):
+        raise ValueError(f"y mixes a word with a number: {listing(values)}. Use two of one kind.")
     classes = np.sort(values)
     if positive is not None and positive not in classes.tolist():
         raise ValueError(f"positive={positive!r} is not among the labels {listing(classes)}.")

@@ -3,8 +3,9 @@
 import json
 import re
 import tempfile
+import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import fold
+from .arrays import Floats
+from .cells import GAPS, fold
 from .checks import as_probabilities, listing
-from .encoding import as_words
+from .encoding import MISSING, Column, as_words, learn_columns, row_draws
 
 ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid|index)|unnamed: \d+")
 YES = {"1", "true", "yes", "y"}
@@ -63,6 +65,13 @@ def assign_roles(
     label = roles["label"][0]
     if label in similar:
         raise ValueError(f"similar_on names the label {label!r}, and an auditor never sees outcomes.")
+    if unique := [
+        name for name in similar if table[name].dtype.kind not in "iuf" and _identifies(table[name])
+    ]:
+        raise ValueError(
+            f"similar_on names {listing(unique)}, which was read as text that seldom repeats, such as "
+            f"{table[unique[0]].dropna().iloc[0]!r}. Nobody would be alike. Write it as plain numbers."
+        )
     rows = table[table[label].notna()]
     y, positive = _binary(rows[label], positive)
 
@@ -80,10 +89,21 @@ def spelled_like(new: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     """The columns of `known` from a second table, with names and categories in the first one's spelling."""
     new = new[find_columns(new, list(known.columns), "The model")].set_axis(known.columns, axis=1)
     for name in known.select_dtypes(exclude="number"):
-        spelling = {fold(word): word for word in known[name].dropna().unique()}
+        spelling = dict.fromkeys([*GAPS, MISSING], MISSING)
+        spelling |= {fold(word): word for word in as_words(known[name]).unique()}
         words = as_words(new[name])
+        if unseen := [word for word in words.unique() if fold(word) not in spelling]:
+            warnings.warn(f"No labelled row has {listing(unseen, 5)} in column {name!r}.", stacklevel=2)
         new[name] = words.map({word: spelling.get(fold(word), word) for word in words.unique()})
     return new
+
+
+def draws_for(people: pd.DataFrame, known: pd.DataFrame, ids: Any, seed: int) -> Floats:
+    """Each person's own lottery number, the same in any file. With `ids`, look-alikes draw separately."""
+    columns = learn_columns(known)
+    if ids is not None:
+        people, columns = people.assign(**{"": ids}), [*columns, Column("", levels=[MISSING])]
+    return row_draws(columns, people, seed)
 
 
 @contextmanager
@@ -107,7 +127,9 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
         if not target.exists():
             draft.rename(target)
             return
-        earlier = json.loads(marker.read_bytes()).get("files", []) if marker.exists() else []
+        earlier = []
+        with suppress(FileNotFoundError, ValueError, TypeError, KeyError):  # no summary, or not one of ours
+            earlier = json.loads(marker.read_bytes())["files"]
         if foreign := [name for name in names if (target / name).exists() and name not in earlier]:
             raise FileExistsError(
                 f"out_dir holds {listing(foreign)}, which no earlier run wrote. Use another."

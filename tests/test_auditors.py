@@ -83,3 +83,8 @@ def test_any_function_of_two_tables_is_a_distance():
 def test_a_function_that_is_no_distance_is_refused(X, distance, cause):
     with pytest.raises(ValueError, match=cause):
         distance_matrix(distance, X[:5])
+
+
+def test_a_rescaled_column_is_not_silently_at_distance_zero(X):
+    with pytest.warns(UserWarning, match="'age' lies outside the range"):
+        fl.RankDistance(X, ["age"]).on(X.assign(age=X.age / 100))

@@ -19,12 +19,12 @@ def run(folder, name, *assignments):
 
 @pytest.fixture
 def folder(tmp_path, X, y):
-    table = X.assign(Ref=[f"={i:03}" for i in X.index], Paid=y.map({0: "no", 1: "good"}), risk=X.age / 100)
+    table = X.assign(Ref=[f"@{i:03}" for i in X.index], Paid=y.map({0: "no", 1: "good"}), risk=X.age / 100)
     table.loc[300] = table.loc[0].to_dict() | {"Paid": None}
     (tmp_path / "loans.csv").write_text(
         "Loans\n\n" + table.to_csv(index=False, sep=";", decimal=","), "utf-8"
     )
-    table[:7].drop(columns="Paid").rename(columns=str.upper).to_excel(tmp_path / "new.xlsx", index=False)
+    table[6::-1].drop(columns="Paid").rename(columns=str.upper).to_excel(tmp_path / "new.xlsx", index=False)
     return tmp_path
 
 
@@ -41,8 +41,8 @@ def test_a_users_table_from_file_to_results(folder):
     assert sorted(summary["files"]) == sorted(path.name for path in (folder / "out").iterdir())
     assert pd.read_csv(folder / "out/rounds.csv").complaint.sum() == summary["complaints"] > 0
     predictions, scored = (pd.read_csv(folder / f"out/{name}.csv") for name in ("predictions", "scored"))
-    assert len(predictions) == 301 and predictions.id[7] == "'=007"
-    pd.testing.assert_frame_equal(scored, predictions.drop(columns="held_out")[:7])
+    assert len(predictions) == 301 and predictions.id[7] == "'@007"
+    pd.testing.assert_frame_equal(scored, predictions.drop(columns="held_out")[6::-1].reset_index(drop=True))
 
 
 def test_a_sitting_is_replayed_with_its_own_settings_and_not_padded(folder, X, y):

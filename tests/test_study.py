@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from fairlib.study import assign_roles, results_folder, spelled_like
+from fairlib.study import assign_roles, draws_for, results_folder, spelled_like
 
 
 @pytest.fixture
@@ -40,6 +40,7 @@ def test_positive_is_matched_as_typed(X, y, values, positive):
         ({"label": "paid"}, "label names 'paid'"),
         ({"label": "repaid", "positive": "good"}, "'No', 'Yes'"),
         ({"label": "repaid", "similar_on": ["repaid"]}, "never sees outcomes"),
+        ({"label": "repaid", "similar_on": ["email"]}, "Nobody would be alike"),
         ({"label": "repaid", "prediction": "age"}, "between 0 and 1"),
         ({"label": "repaid", "drop": ["income", "age", "town"]}, "No column is left"),
     ],
@@ -58,6 +59,23 @@ def test_a_second_table_is_read_in_the_first_ones_spelling(X):
     pd.testing.assert_frame_equal(
         spelled_like(X.assign(town=X.town.str.upper()).rename(columns=str.title), X), X
     )
+
+
+def test_an_unseen_category_is_named_and_a_gap_is_not(X):
+    with pytest.warns(UserWarning, match="has 'Hull' in column 'town'"):
+        assert spelled_like(X[:2].assign(town=["n/a", "Hull"]), X).town.tolist() == ["(missing)", "Hull"]
+
+
+def test_a_draw_belongs_to_the_person_and_not_to_her_place_in_the_file(X):
+    draws = draws_for(X, X, None, 0)
+    assert draws_for(X[::-1], X, None, 0).tolist() == draws[::-1].tolist() and 0.45 < draws.mean() < 0.55
+    assert len(set(draws_for(X.iloc[[0, 0, 0]], X, ["a", "b", "a"], 0))) == 2
+
+
+def test_somebody_elses_summary_is_left_alone(tmp_path):
+    (tmp_path / "summary.json").write_text("[1]")
+    with pytest.raises(FileExistsError, match="no earlier run wrote"):
+        write(tmp_path, "a.csv")
 
 
 def write(out, *names, fail=False):
