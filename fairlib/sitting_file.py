@@ -1,5 +1,6 @@
 """A sitting's file. docs/formats.md describes its fields."""
 
+import glob
 import hashlib
 import re
 import secrets
@@ -22,8 +23,9 @@ class SittingFile:
     """One file, which is only ever replaced by somebody who has seen its present content."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = path.absolute()
         self._seen: bytes | None = None
+        self._latest = self._latest_of_series()
 
     @classmethod
     def new(cls, folder: Path, series: str) -> "SittingFile":
@@ -40,13 +42,21 @@ class SittingFile:
         content = dump_record(KIND, FORMAT, record)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_name(".lock"), timeout=10):
-            if self.path.exists() and self.path.read_bytes() != self._seen:
+            if self._overtaken():
                 raise ValueError(
-                    f"{self.path.name} has changed in another tab, so this verdict was not saved. "
+                    "This sitting has changed in another tab, so this verdict was not saved. "
                     "Run the cell again, or reload the page, to continue from there."
                 )
             write_atomically(self.path, content)
         self._seen = content
+
+    def _overtaken(self) -> bool:
+        if self._seen is None:  # a first verdict would hide a file that another tab has begun meanwhile
+            return self._latest_of_series() != self._latest
+        return self.path.exists() and self.path.read_bytes() != self._seen
+
+    def _latest_of_series(self) -> Path | None:
+        return latest(self.path.parent, glob.escape(self.path.name.partition(".")[0]))
 
 
 def series_name(auditor: str, request: Any) -> str:

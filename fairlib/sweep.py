@@ -22,6 +22,7 @@ from .version import VERSION
 from .violations import measure_beta
 
 KIND, FORMAT = "sweep cell", 1
+Plain = str | int | float | np.number | None
 MEASURES = ["complaints", "online_error", "error", "constant_error", "beta", "failure"]
 
 
@@ -53,7 +54,7 @@ def run_sweep(
         values = {name: deepcopy(axes[name][label]) for name, label in labels.items()}
         cells.append((labels | {"seed": seed}, clone(model).set_params(**values, random_state=seed)))
 
-    data = identity((X, y)) if store else None
+    data = identity((X, y)) if store else ""
     paths = [Path(store, f"{identity((data, m.get_params()))[:32]}.json") for _, m in cells] if store else []
     results = {i: record["measures"] for i, path in enumerate(paths) if (record := _read_cell(path))}
     jobs = [delayed(_run_cell)(i, cell, X, y) for i, (_, cell) in enumerate(cells) if i not in results]
@@ -63,7 +64,8 @@ def run_sweep(
     ):
         results[i] = measures
         if store and measures["failure"] is None:  # written here, so workers need no shared disk
-            record = {"version": VERSION, "labels": cells[i][0], "measures": measures}
+            settings = {"data": data[:8]} | _described(cells[i][1])
+            record = {"version": VERSION, "settings": settings, "labels": cells[i][0], "measures": measures}
             write_atomically(paths[i], dump_record(KIND, FORMAT, record))
 
     table = _tidy([labels | results[i] for i, (labels, _) in enumerate(cells)])
@@ -75,11 +77,16 @@ def run_sweep(
 
 
 def read_sweep(store: str | Path) -> pd.DataFrame:
-    """Every cell in a store, whatever sweep or version wrote it, without running anything."""
+    """Every cell in a store, whatever sweep or version wrote it, without running anything.
+
+    Each row has all its model's parameters. The data, the auditor and other objects appear as short hashes.
+    """
     records = [record for path in sorted(Path(store).glob("*.json")) if (record := _read_cell(path))]
     if not records:
         raise ValueError(f"The folder {str(store)!r} holds no stored sweep.")
-    return _tidy([{"version": r["version"], **r["labels"], **r["measures"]} for r in records])
+    return _tidy(
+        [{"version": r["version"], **r["settings"], **r["labels"], **r["measures"]} for r in records]
+    )
 
 
 def _labelled(name: str, values: Any, model: AuditedClassifier) -> Mapping[Any, Any]:
@@ -90,11 +97,19 @@ def _labelled(name: str, values: Any, model: AuditedClassifier) -> Mapping[Any, 
         raise ValueError(f"The grid must give {name!r} a list of values; got {values!r}.")
     if isinstance(values, Mapping):
         return values
-    plain = str | int | float | np.number | None
-    labels = [v if isinstance(v, plain) else getattr(v, "__name__", type(v).__name__) for v in values]
+    labels = [v if isinstance(v, Plain) else getattr(v, "__name__", type(v).__name__) for v in values]
     if len(set(labels)) < len(labels):
         raise ValueError(f"Values of {name!r} share a label: {listing(labels)}. Pass a dict to name them.")
     return dict(zip(labels, values, strict=True))
+
+
+def _described(model: AuditedClassifier) -> dict[str, Any]:
+    parameters = model.get_params(deep=False).items()
+    return {
+        name: v if isinstance(v, Plain) else identity(v)[:8]
+        for name, v in parameters
+        if name != "random_state"
+    }
 
 
 def _run_cell(i: int, model: AuditedClassifier, X: Any, y: Any) -> tuple[int, dict[str, Any]]:

@@ -85,6 +85,23 @@ def test_a_stale_tab_is_refused(sitting, X, y):
     assert sitting.path.read_bytes() == saved and stale.game.round == 1
 
 
+def test_of_two_tabs_opened_before_any_verdict_the_second_is_refused(X, y, tmp_path):
+    first, second = (fl.Sitting.teach(X, y, folder=tmp_path) for _ in range(2))
+    first.judge(None)
+    with pytest.raises(ValueError, match="another tab"):
+        second.judge(None)
+    assert list(tmp_path.glob("*.json")) == [first.path]
+
+
+def test_a_sitting_stays_in_its_folder_when_the_process_moves(X, y, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sitting = fl.Sitting.teach(X, y)
+    sitting.judge(None)
+    monkeypatch.chdir("sittings")
+    sitting.judge(None)
+    assert len(fl.Sitting.teach(X, y, folder=tmp_path / "sittings").verdicts) == 2
+
+
 def test_a_failed_save_changes_nothing(sitting, monkeypatch):
     def full_disk(_):
         raise OSError("No space left on device")

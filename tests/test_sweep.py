@@ -73,6 +73,7 @@ def test_a_change_is_never_served_from_the_store(model, X, y, tmp_path, fits):
         4,
     ]
     assert sweep(auditor=fl.SimulatedAuditor(fl.RankDistance(X, ["age"], scale=1), "random")) == 5
+    assert len(fl.read_sweep(tmp_path)[["data", "epsilon", "auditor"]].drop_duplicates()) == 5
 
 
 LEARNER = """
@@ -122,4 +123,4 @@ def test_a_bad_grid_is_refused(model, X, y, grid, cause):
 def test_format_1_opens():
     table = fl.read_sweep(Path(__file__).parent / "fixtures/sweep-format-1")
     assert sorted(table.learner) == ["hedge", "remembering"]
-    assert table.drop(columns="failure").notna().all(axis=None)
+    assert table[["n_rounds", "auditor", "seed", "complaints", "error", "beta"]].notna().all(axis=None)

@@ -133,7 +133,8 @@ def summary(sitting: Sitting) -> str:
         certificate = certify(sitting)
         return (
             f"<h4>The result</h4><p>If you reported a violation whenever there was one, then with 95% "
-            f"confidence at most <b>{certificate.beta():.1%}</b> of pairs are treated unfairly.</p>"
+            f"confidence at most <b>{certificate.beta():.1%}</b> of the pairs in this table are treated "
+            "unfairly.</p>"
         )
     errors, people = sitting.errors(), sitting.game.features[sitting.held_out]
     moved = abs(sitting.policy.on(people) - sitting.first_policy.on(people))
