@@ -59,7 +59,7 @@ def hedge(settings: Settings, log_size: float, rate: float, penalty: float) -> G
 
 
 def ftpl(settings: Settings, separator_size: int, rate: float, penalty: float) -> Guarantee:
-    """(3): Context-FTPL's *expected* policy, with an exact oracle and a sound auditor.
+    """(3): Context-FTPL's *expected* policy, from a uniform start, with an exact oracle and a sound auditor.
 
     A mixture of finitely many draws pays for the difference: see `mixture_deviation`.
     """
@@ -81,7 +81,8 @@ def remembering(settings: Settings, log_size: float, rate: float) -> Guarantee:
 def mixture_deviation(settings: Settings, delta: float) -> Bound:
     """ξ: with probability 1 − δ, the mixture of draws is this near its expectation on everybody who arrives.
 
-    The batches must be chosen without seeing the draws. (3) then holds with ε − 2ξ for ε, and kTξ more.
+    The batches must be chosen without seeing the draws. (3) then holds with ε − 2ξ for ε and, at a further
+    δ, with k·√(T·ln(1/δ)/(2M)) more in the budget.
     """
     people = settings.batch_size * settings.n_rounds
     return Bound(math.sqrt(_surprise(delta, 2 * people) / (2 * settings.n_draws)), 1)
@@ -112,13 +113,13 @@ def interpolation(beta_sum: float, q: int, tolerance: float) -> Bound:
 def beta_sum(complaints: int, n_rounds: int, delta: float) -> Bound:
     """S = (V + ln(1/δ))/(1 − 1/e): with probability 1 − δ, the rounds' chances of a complaint sum to less.
 
-    So do their β, given i.i.d. arrivals, k ≥ 2, a fixed distance and a complete auditor. Fix T beforehand.
+    So do their β, given i.i.d. arrivals, k ≥ 2, a fixed distance and a complete auditor.
     """
     return Bound((complaints + _surprise(delta)) / (1 - 1 / math.e), n_rounds)
 
 
 def beta_sum_additive(complaints: int, n_rounds: int, delta: float) -> Bound:
-    """V + √(T·ln(1/δ)/2), the talk's form of `beta_sum`. Choose between the two before seeing V."""
+    """V + √(T·ln(1/δ)/2), the talk's form of `beta_sum`. Choose the form, and T, before seeing V."""
     return Bound(complaints + math.sqrt(n_rounds * _surprise(delta) / 2), n_rounds)
 
 

@@ -1,7 +1,8 @@
 """What can be promised about fairness from the verdicts alone, with no knowledge of the distance.
 
 Both kinds of certificate assume a complete auditor with a fixed distance, which no program can check. They
-speak of the rows from which the batches were drawn: for new people, audit held-out rows.
+speak of the rows from which the batches were drawn, with replacement. An audit of held-out rows carries over
+to new people only if those rows are so many that hardly anybody is drawn twice.
 """
 
 import math
@@ -61,9 +62,10 @@ def certify(run: Any, delta: float = 0.05) -> Certificate:
     if game.round < game.settings.n_rounds:
         raise ValueError(
             f"No certificate: {game.round} of {game.settings.n_rounds} rounds have been played. "
-            "Their number must be fixed beforehand; stopping when the run looks good would be cheating."
+            "Play the rest first: an acceptance audit that stops when it looks good proves nothing."
         )
-    return Certificate(len(game.complaints), game.settings, delta, isinstance(game.learner, Frozen))
+    # Only silence shows that a batch was clean: a careless pair may have been named in place of a violation.
+    return Certificate(game.objections, game.settings, delta, isinstance(game.learner, Frozen))
 
 
 def acceptance_audit(

@@ -1,5 +1,6 @@
 """A game in which nothing is learned: a fixed model is shown to an auditor."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,12 @@ class Frozen:
         """Verdicts are recorded by the game, and change nothing."""
 
 
+def fixed_player(policy: Deployable) -> Callable[..., Frozen]:
+    """What to hand a Game in place of a learner, so that it deploys this policy in every round."""
+    return lambda *_: Frozen(policy)
+
+
 def frozen_game(probabilities: Floats, arrivals: Arrivals, settings: Settings, seed: int) -> Game:
     """A game that deploys these probabilities, one for each row of the arrivals' table, in every round."""
     rows = Labellings(lambda X: np.arange(len(X)), len(probabilities))  # each person is a cell
-    return Game(rows, lambda *_: Frozen(CellPolicy(rows, probabilities)), arrivals, settings, seed)
+    return Game(rows, fixed_player(CellPolicy(rows, probabilities)), arrivals, settings, seed)

@@ -26,7 +26,6 @@ COLOURS = {
     "Hedge": ORANGE,
     "Hedge, harder penalty": PURPLE,
     "Remembering": GREEN,
-    "Follow the leader": RED,
     "unconstrained": RED,
     "best fair policy": BLACK,
     "constant": GREY,

@@ -105,6 +105,7 @@ class Game:
             raise TypeError(f"policy() must return a Policy(hypotheses, weights); got {type(self.policy)}.")
         self.round = 0
         self.unaudited = False  # whether any round was played with no auditor
+        self.objections = 0  # verdicts that named a pair, even one whose gap is too small to count
         self.complaints: dict[int, Complaint] = {}  # by round, counted from 0
         shape = (settings.n_rounds, settings.batch_size)
         self._rows, self._labels, self._shown = np.empty(shape, np.intp), np.empty(shape), np.empty(shape)
@@ -143,6 +144,7 @@ class Game:
         complaint, t = self.complaint(verdict, probabilities), self.round
         self.learner.update(batch, self._labels[t].copy(), complaint)
         self._rows[t], self._shown[t] = batch.rows, probabilities
+        self.objections += verdict is not None
         if complaint:
             self.complaints[t] = complaint
         self.average_policy = self.average_policy.blend(self.policy, 1 / (t + 1))

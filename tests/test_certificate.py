@@ -35,6 +35,12 @@ def test_refusals_give_their_reason():
         fl.acceptance_audit(y, X, auditor, batch_size=1)
 
 
+def test_a_careless_pair_does_not_count_as_a_clean_batch(X):
+    scores = 1.0 * (np.arange(len(X)) % 20 == 0)
+    audit = fl.acceptance_audit(scores, X, lambda batch, p: (0, 1))
+    assert (audit.complaints, audit.beta()) == (100, 1)
+
+
 def test_any_model_with_predict_proba_can_be_audited(X, y):
     X = X[["income", "age"]]
     model, distance = LogisticRegression().fit(X, y), fl.RankDistance(X, ["age"], scale=3)

@@ -13,7 +13,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    "version arrays checks storage encoding cells tables datasets groups study",
+    "version arrays checks storage encoding cells grids tables datasets groups study",
     "policy hypotheses rules unlisted settings protocol",
     "learners auditors distances streams",
     "problem frozen sitting sitting_file comparator bounds certificate violations baselines identity",

@@ -27,6 +27,13 @@ class MetricCuts:
     def admits(self, diagonal: Floats) -> bool:
         return bool((self.rows @ diagonal <= self.limits + 1e-6).all())
 
+    def forget_contradictions(self) -> None:
+        """Drop the newest cuts until some diagonal agrees with the rest."""
+        while not linprog(
+            np.zeros(self.rows.shape[1]), self.rows, self.limits, bounds=(0, self.largest)
+        ).success:
+            self.rows, self.limits = self.rows[:-1], self.limits[:-1]
+
     def estimate(self, difference: Floats) -> float:
         """Halfway, in d², between the least and the most that this pair's distance can still be."""
         ends = [linprog(s * difference**2, self.rows, self.limits, bounds=(0, self.largest)) for s in (1, -1)]
