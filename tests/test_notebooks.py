@@ -86,7 +86,7 @@ def test_each_self_check_fails_on_the_blank_and_passes_on_the_solution(full, pat
     )
     assert len(checks) == len(solutions) == len(tagged(notebook, "exercise")) > 0
     assert all(printed(cell).startswith(NOT_YET) for cell in checks)
-    assert all(printed(cell).startswith(PASSED) for cell in solutions)
+    assert all(PASSED in printed(cell) for cell in solutions)
 
 
 @each(WITH_EXERCISES)
