@@ -65,7 +65,8 @@ def _execute(
             cwd=cwd,
             progress_bar=False,
             request_save_on_cell_execute=False,
-            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+            # Shutdown interrupts the kernel, which logs that as an error. A cell's error still raises.
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
         )
     except papermill.PapermillExecutionError as error:
         return f"{error.ename} in cell {error.exec_count}: {error.evalue}"
