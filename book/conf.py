@@ -7,6 +7,7 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-ma
 include_patterns = ["index.md", "api.rst", "README.md", "data/*.md", "docs/*.md", "notebooks/[0-9]*.ipynb"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {"navbar_persistent": []}  # the sidebar already has a search box
+html_static_path, html_css_files = ["static"], ["course.css"]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 2
 nb_execution_mode = "off"  # the notebooks are stored with their outputs
