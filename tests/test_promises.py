@@ -1,5 +1,6 @@
-"""What was written against version 0.1.0, or stored by it, keeps working. That version made the fixtures."""
+"""What was written against a release, or stored by it, keeps working. Each release made its own fixtures."""
 
+import gzip
 import inspect
 import json
 import pickle
@@ -131,3 +132,58 @@ def test_the_first_formats_of_interviews_and_models_open(german):
 
 def test_sweep_format_2_opens_with_its_curves():
     assert len(fl.sweep.curves_of(fl.read_sweep(FIXTURES / "sweep-format-2"))) == 3
+
+
+class TestVersion2:
+    FOLDER = FIXTURES / "release-0.2.0"
+    EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
+    data = fl.load_dataset("german")
+    X, y = data.X[["checking", "months", "housing", "age"]][:400], data.y[:400]
+    scored = X.assign(risk=(X.checking.cat.codes / 5 + X.age / 200).round(3))
+    auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["months", "age"], scale=0.8))
+
+    def assert_same(self, model, expected):
+        np.testing.assert_allclose(model.chances(self.scored[:12]), expected["chances"], atol=1e-5)
+        assert (model.certificate and model.certificate.beta()) == pytest.approx(expected["beta"])
+
+    def unpickled(self, name):
+        if pd.__version__ < "3":
+            pytest.skip("The release ran on pandas 3, whose pickles pandas 2 cannot read")
+        return pickle.loads(gzip.decompress((self.FOLDER / f"{name}.pickle.gz").read_bytes()))
+
+    @pytest.mark.filterwarnings("error")
+    @pytest.mark.parametrize("name", ["half", "checking", "withdrawn", "finished", "repair-half", "repair"])
+    def test_an_interview_is_found_as_it_was_and_goes_on(self, name, tmp_path):
+        shutil.copytree(self.FOLDER / "interviews", tmp_path, dirs_exist_ok=True)
+        options = {"auditor": name, "folder": tmp_path, "n_questions": 8, "n_checks": 4}
+        if name.startswith("repair"):
+            interview = fl.Interview.repair("risk", self.scored, y=self.y, **options)
+        else:
+            interview = fl.Interview.teach(self.X, self.y, **options)
+        now, question = self.EXPECTED[name]["now"], interview.question
+        self.assert_same(interview.model, now)
+        np.testing.assert_allclose(question[:2] if question else 0, now["question"] or 0, atol=1e-5)
+        self.assert_same(interview.simulate(self.auditor).model, self.EXPECTED[name]["at the end"])
+        assert fl.certify(fl.Interview.load(interview.path, self.X, self.y)) == fl.certify(interview)
+
+    @pytest.mark.parametrize("name", ["finished", "repair"])
+    def test_a_model_opens_from_its_file_and_its_pickle(self, name):
+        self.assert_same(fl.load_model(self.FOLDER / f"{name}-model.json"), self.EXPECTED[name]["now"])
+        self.assert_same(self.unpickled(f"{name}-model"), self.EXPECTED[name]["now"])
+
+    @pytest.mark.parametrize("name", ["interview", "sitting", "estimator"])
+    def test_a_pickle_goes_on(self, name):
+        thing = self.unpickled(name)
+        model = thing.model_ if name == "estimator" else thing.simulate(self.auditor).model
+        np.testing.assert_allclose(model.chances(self.X[:12]), self.EXPECTED[name], atol=1e-5)
+
+    def test_a_sweep_opens_and_its_cells_are_reused(self, tmp_path):
+        shutil.copytree(self.FOLDER / "sweep", tmp_path, dirs_exist_ok=True)
+        for model in (
+            fl.sweep.InterviewPlan(self.auditor, 4, 2),
+            fl.AuditedClassifier(self.auditor, hypotheses="stumps", n_rounds=30),
+        ):
+            fl.run_sweep(model, self.X, self.y, {"alpha": [0.1]}, seeds=2, store=tmp_path, curves=2)
+        assert set(self.EXPECTED["sweep"]) <= set(fl.read_sweep(tmp_path).error)
+        # Another SciPy may run a cell differently in its last digits, but it must not give it another key.
+        assert len({json.loads(path.read_bytes())["key"] for path in tmp_path.glob("*.json")}) == 2
