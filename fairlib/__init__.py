@@ -1,6 +1,5 @@
 """Individual fairness without a metric: learning online from an auditor's complaints."""
 
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,7 +24,7 @@ from .sweep import read_sweep, run_sweep
 from .tables import load_dataset, read_table
 from .version import VERSION as __version__
 
-keep_old_paths(sys.modules[__name__])
+keep_old_paths()
 
 
 def panel(

@@ -14,11 +14,10 @@ from .evaluation.certificate import certify_game
 from .game.arrivals import IID, Arrivals
 from .game.game import Auditor, Game, LearnerClass
 from .game.settings import Settings
-from .hypotheses.listed import ListedClass
+from .hypotheses import HypothesisClass
 from .learners import learner_class, prepare
 from .models import FairModel
 from .models.explanation import typical_people
-from .tables.encoding import row_draws
 from .tables.schema import Schema
 from .tables.suspects import warn_of_suspects
 
@@ -34,8 +33,9 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     auditor : callable or None
         `(batch, probabilities) -> None or (i, j)`. With None, nobody complains.
     learner : "remembering", "hedge", "ftpl", a learner class, or a ready learner
-    hypotheses : "scores", "stumps" or a ListedClass
-    alpha, epsilon, batch_size, n_rounds, penalty, learning_rate
+    hypotheses : "scores", "stumps" or a class
+        One that is never listed, such as a ClassifierClass, needs `learner="ftpl"`, and few `n_draws`.
+    alpha, epsilon, batch_size, n_rounds, penalty, learning_rate, n_draws
         As in `Settings`.
     start : "uniform" or "accurate"
         "accurate" starts from the hypotheses that fit the labels best.
@@ -55,7 +55,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         The average policy, which is what the guarantees are about.
     model_ : FairModel
         That policy as a model to take away, with `save` and `explain`.
-    hypotheses_ : ListedClass
+    hypotheses_ : the class
     history_ : DataFrame
         A row a round, with the batch's total "error" and whether there was a "complaint".
     game_ : Game
@@ -67,7 +67,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         auditor: Auditor | None = None,
         learner: str | LearnerClass = "remembering",
-        hypotheses: str | ListedClass = "scores",
+        hypotheses: str | HypothesisClass = "scores",
         alpha: float = 0.1,
         epsilon: float = 0.1,
         batch_size: int = 10,
@@ -80,6 +80,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         feedback: str = "full",
         exploration: float = Settings.exploration,
         arrivals: Callable[..., Arrivals] | None = None,
+        n_draws: int | None = None,
     ) -> None:
         self.auditor = auditor
         self.learner = learner
@@ -96,6 +97,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.feedback = feedback
         self.exploration = exploration
         self.arrivals = arrivals
+        self.n_draws = n_draws
 
     def fit(self, X: Any, y: Any) -> Self:
         """Play the game on these people. If it fails, the model stays as it was."""
@@ -106,6 +108,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.n_rounds,
             self.penalty,
             self.learning_rate,
+            Settings.n_draws if self.n_draws is None else self.n_draws,
             feedback=self.feedback,
             exploration=self.exploration,
         )
@@ -124,7 +127,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         warn_of_suspects(as_table(X), labels)
         hypotheses, settings = prepare(X, labels, self.hypotheses, self.start, settings, seed)
         rng = np.random.default_rng([seed, 1])
-        arrivals = self.arrivals(X, 1 * labels, rng) if self.arrivals else IID(X, labels)
+        arrivals = self.arrivals(X, labels.astype(int), rng) if self.arrivals else IID(X, labels)
         game = Game(hypotheses, learner, arrivals, settings, seed).play(self.auditor, progress=True)
 
         self.game_, self.history_ = game, game.history
@@ -143,18 +146,14 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """The average policy's probabilities, a column for each of `classes_`."""
-        X = self._as_in_fit(X)
-        chance = self.policy_.probabilities(X)
-        return np.column_stack([1 - chance, chance] if self._positive else [chance, 1 - chance])
+        return self.model_.predict_proba(X)
 
     def predict(self, X: Any) -> Any:
         """Decisions drawn from the probabilities, since a threshold would undo the fairness.
 
         A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
         """
-        X = self._as_in_fit(X)
-        chosen = row_draws(self._schema.columns, X, self._seed) < self.policy_.probabilities(X)
-        return self.classes_[np.where(chosen, self._positive, 1 - self._positive)]
+        return self.model_.predict(X).astype(self.classes_.dtype)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """One minus the expected error."""
@@ -175,10 +174,6 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _certificate(self) -> Any:
         return self.model_._certificate()
-
-    def _as_in_fit(self, X: Any) -> Any:
-        check_is_fitted(self)
-        return self._schema.conform(X, "AuditedClassifier")
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_columns" in state:  # fitted by version 0.1

@@ -60,3 +60,21 @@ def deaf(learner):
             super().update(batch, labels, None)
 
     return Deaf
+
+
+def by_age(X):
+    return fl.SimulatedAuditor(fl.RankDistance(X, ["age"], scale=0.8))
+
+
+def rich(X):
+    return ((X.income - 1500) / 2000).clip(0, 1).rename("score")
+
+
+def short(X, y, **options):
+    return fl.Interview.teach(X, y, **{"folder": None, "n_questions": 5, "n_checks": 3} | options)
+
+
+def answer_all(interview, *cycle):
+    while not interview.finished:
+        interview.answer(cycle[len(interview.answers) % len(cycle)])
+    return interview

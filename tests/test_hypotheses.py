@@ -35,11 +35,23 @@ def test_ready_made_classes_hold_both_constants_and_no_twins(name):
 
 
 def test_a_rule_that_differs_only_in_a_late_block_is_kept(monkeypatch):
-    monkeypatch.setattr("fairlib.hypotheses.BLOCK", 10)
+    monkeypatch.setattr("fairlib.hypotheses.listed.BLOCK", 10)
     X = pd.DataFrame({"x": range(2500)})
     hypotheses = fl.ListedClass.from_rules({"last": lambda X: X.x == 2499, "none": lambda X: X.x < 0}, X)
     assert hypotheses.names == ["never", "always", "last"]
     assert_separates(hypotheses)
+
+
+def test_blocks_add_up_to_the_whole(X, y, monkeypatch):
+    hypotheses, weights = fl.stumps(X), np.linspace(0, 1, len(X))
+    votes, features = hypotheses.predict(X), hypotheses.encode(X)
+    for module in ("listed", "policy"):
+        monkeypatch.setattr(f"fairlib.hypotheses.{module}.BLOCK", 7 * len(hypotheses))
+    losses = hypotheses.losses(features, y.to_numpy(float), weights)
+    np.testing.assert_allclose(losses, weights @ np.abs(votes - y.to_numpy()[:, None]))
+    uniform = fl.Policy(hypotheses, np.full(len(hypotheses), 1 / len(hypotheses)))
+    np.testing.assert_allclose(uniform.on(features), votes.mean(axis=1))
+    assert (hypotheses.predict(pd.concat([X] * 9)) == np.tile(votes, (9, 1))).all()
 
 
 def test_rules_do_what_their_words_say(X):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -72,6 +73,24 @@ def test_imports_point_one_way():
     graph = imports()
     assert set(graph) == set(LAYERS)
     assert [(a, b) for a in graph for b in graph[a] if LAYERS.index(b) > LAYERS.index(a)] == []
+
+
+def test_no_two_files_import_each_other():
+    graph = {}
+    for path in (ROOT / "fairlib").rglob("*.py"):
+        parts = path.relative_to(ROOT).with_suffix("").parts
+        graph[".".join(parts).removesuffix(".__init__")] = {
+            resolve_name("." * node.level + node.module, ".".join(parts[:-1]))
+            for node in ast.walk(ast.parse(path.read_bytes()))
+            if isinstance(node, ast.ImportFrom) and node.module
+        }
+    assert "fairlib.game.arrivals" in TopologicalSorter(graph).static_order()
+
+
+def test_every_folder_is_packaged():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("fairlib/**/*.py")}
+    assert folders <= set(listed)
 
 
 def test_learners_are_blind_to_the_distance():

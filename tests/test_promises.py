@@ -74,6 +74,23 @@ def test_a_pickled_model_predicts_the_same(german, name):
     np.testing.assert_allclose(model.predict_proba(X[:20])[:, 1], expected["chances"], atol=1e-4)
 
 
+def test_a_pickled_game_can_be_read():
+    game = pickle.loads((RELEASE / "game.pickle").read_bytes())
+    assert game.history.complaint.tolist() == [False, True, True, True, True]
+    assert game.history.error.sum() == pytest.approx(2.449207)
+    with pytest.raises(ValueError, match="no auditor saw"):  # its first objection was not kept
+        fl.certify(game)
+
+
+def test_an_old_path_forwards_and_holds_no_copy(monkeypatch):
+    monkeypatch.setattr("fairlib.hypotheses.listed.BLOCK", 3)
+    assert fl.hypotheses.BLOCK == 3 and "Batch" not in vars(fl.protocol)
+    names = {}
+    exec("from fairlib.frozen import *; from fairlib.interview.goals import Faithful", names)
+    assert names["Frozen"] is fl.learners.FixedPlayer
+    assert import_module("fairlib.job").Results and fl.tables.outcomes.Outcomes
+
+
 def test_a_checking_sitting_is_found_and_resumes(german, tmp_path):
     X, series = german[0][:100], json.loads((RELEASE / "check.json").read_bytes())["series"]
     shutil.copy(RELEASE / "check.json", tmp_path / f"{series}.20260101-000000-001-abcd.json")
@@ -106,7 +123,7 @@ def test_the_reference_covers_every_promised_name_under_its_new_path():
 
 
 def test_notebooks_and_docs_use_the_new_paths():
-    gone = [old for old in MOVED if not (ROOT / "fairlib" / old).is_dir()]
+    gone = [old for old in MOVED if "." not in old and not (ROOT / "fairlib" / old).is_dir()]
     old = re.compile(rf"fairlib\.({'|'.join(gone)})\b|{'|'.join(list(RENAMED['frozen'])[1:])}")
     pages = [
         ROOT / "README.md",

@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Collection, Iterable
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -50,6 +51,15 @@ def one_of(name: str, value: object, choices: Collection[str]) -> None:
 def listing(values: Iterable[object], most: int = 25) -> str:
     shown = [repr(value.item() if isinstance(value, np.generic) else value) for value in values]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
+
+
+def named(value: Any) -> Any:
+    """A plain value as it is, and anything else by its name."""
+    if isinstance(value, partial):
+        given = [*map(str, map(named, value.args)), *(f"{k}={named(v)}" for k, v in value.keywords.items())]
+        return f"{named(value.func)}({', '.join(given)})"
+    plain = isinstance(value, str | int | float | np.number | None)
+    return value if plain else getattr(value, "__name__", type(value).__name__)
 
 
 def as_table(X: Any) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """A hash of an experiment that is the same in every process, and changes when its data or code does.
 
-Kept for programs written against version 0.1. Sweeps do not use it, because some changes of code escape it.
+Sweeps do not use it, because some changes of code escape it.
 """
 
 import hashlib
@@ -21,7 +21,16 @@ INSTALLED = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platl
 
 def identity(thing: object) -> str:
     """Pickles will not do: they name a notebook's class without its code, or vary from process to process."""
-    hashed = hashlib.sha256(_library_source())
+    return _hashed(thing, _library_source())
+
+
+def code_hash(function: object) -> str:
+    """Of a function's own code and defaults, and of nothing that it refers to."""
+    return _hashed([getattr(function, name, None) for name in ("__code__", "__defaults__")], b"")
+
+
+def _hashed(thing: object, start: bytes) -> str:
+    hashed = hashlib.sha256(start)
     for part in _parts(thing, []):
         hashed.update(part if isinstance(part, bytes) else repr(part).encode())
     return hashed.hexdigest()

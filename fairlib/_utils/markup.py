@@ -32,7 +32,7 @@ def bar(share: float, label: str = "", digits: int = 0) -> str:
 
 
 def count(n: int, thing: str) -> str:
-    return f"{n:,} {thing}{'s' * (n != 1)}"
+    return f"{n:,} {thing}{'' if n == 1 else 's'}"
 
 
 def table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> str:

@@ -4,8 +4,9 @@ import hashlib
 import json
 import os
 import secrets
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -23,16 +24,21 @@ def saving_lock(folder: Path) -> FileLock:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """A file that is replaced keeps its mode."""
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with ExitStack() as cleanup:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("xb") as file:
+                cleanup.callback(draft.unlink, missing_ok=True)
+                if path.exists():
+                    shutil.copymode(path, draft)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        except OSError as error:  # which names the draft, of which the user has never heard
+            raise OSError(error.errno, error.strerror or str(error), str(path)) from None
 
 
 def dump_record(kind: str, version: int, content: dict[str, Any]) -> bytes:
@@ -41,24 +47,22 @@ def dump_record(kind: str, version: int, content: dict[str, Any]) -> bytes:
     return json.dumps(record | {"checksum": digest(record)}, allow_nan=False, default=_plain).encode() + b"\n"
 
 
-def parse_record(kind: str, version: int, name: str, content: bytes) -> dict[str, Any]:
+def parse_record(formats: Mapping[str, int], name: str, content: bytes) -> dict[str, Any]:
+    """`formats` gives the kinds of record that are expected, and the latest format of each."""
     try:
         record = json.loads(content)
     except ValueError as error:
         raise ValueError(f"{name} is truncated, or is not JSON ({error}). It was left as it is.") from None
-    if (
-        not isinstance(record, dict)
-        or record.get("kind") != kind
-        or not isinstance(record.get("format"), int)
-    ):
-        raise ValueError(f"{name} is not a saved {kind}.")
+    version = formats.get(str(record.get("kind"))) if isinstance(record, dict) else None
+    if version is None or not isinstance(record.get("format"), int):
+        raise ValueError(f"{name} is not a saved {' or '.join(formats)}.")
     if record["format"] > version:
         raise ValueError(
             f"{name} has the newer format {record['format']}; this fairlib reads up to {version}. Upgrade it."
         )
     if record.pop("checksum", None) != digest(record):
         raise ValueError(f"{name} was damaged or edited after it was saved: its checksum does not match.")
-    return record
+    return dict(record)
 
 
 def digest(content: Any) -> str:
@@ -113,6 +117,8 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
             raise FileExistsError(
                 f"out_dir holds {listing(foreign)}, which no earlier run wrote. Use another."
             )
+        for name in set(names) & set(earlier):
+            shutil.copymode(target / name, draft / name)
         leaving = [target / Path(name).name for name in reversed(earlier)]
         moves = [(path, Path(home, path.name)) for path in leaving]
         _move_all([*moves, *((draft / name, target / name) for name in names)])

@@ -53,7 +53,7 @@ def read_class(folder: str | Path, X: Any, y: Any) -> HandedIn:
     return HandedIn(dict(sorted(records.items())), dict(sorted(unused.items())))
 
 
-def said(run: Run) -> list[dict[str, Any]]:
+def said(run: Run) -> list[Any]:
     return run.answers if isinstance(run, Interview) else run.verdicts
 
 

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._utils.arrays import Floats, Ints
 from ..hypotheses import expected_error
 from ..interview import Interview, Outcome
+from ..interview.record import Limit, Pair
 from ..learners import gap_limit
 from .folder import Run, said
 
@@ -20,7 +22,11 @@ class Opinions:
             raise ValueError("There is no record from this class yet.")
         self.records, first = records, next(iter(records.values()))
         self.blank = Interview.teach(first.X, first.labels, folder=None, seed=first.seed)
-        self._people, self._baselines = self.blank._people, Outcome(self.blank)
+        self._people, self._guesser, self._outcome = (
+            self.blank.parts.people,
+            self.blank.parts.guesser,
+            Outcome(self.blank),
+        )
         self._answers = {name: _as_answers(run) for name, run in records.items()}
 
     @cached_property
@@ -45,8 +51,9 @@ class Opinions:
         return votes.iloc[np.lexsort([-votes.sum(axis=1), -votes.min(axis=1)])].reset_index()
 
     def cares_about(self) -> pd.DataFrame:
-        """Students × columns: a guess at each column's share in her distance, or NaN if there is none."""
-        pairs = self._people.differences.of(np.random.RandomState(0).choice(self._people.pool, (500, 2)))
+        """Students × columns: a guess at each column's share in the distance, or NaN if there is none."""
+        pool = self._people.rows[self._people.pool]
+        pairs = self._differences(np.random.RandomState(0).choice(pool, (500, 2)))
         shares = {name: guess.shares(pairs) for name, guess in self._guesses.items() if guess.informed}
         return pd.DataFrame(shares, self.blank.X.columns, list(self.records), dtype=float).T
 
@@ -56,9 +63,7 @@ class Opinions:
         Few students saw any one pair. So for the others, the guess says whether they would have objected.
         """
         made = self.answers.dropna(subset="limit")
-        differences = self._people.differences.of(
-            self._people.places(made[["higher", "lower"]].to_numpy(int))
-        )
+        differences = self._differences(made[["higher", "lower"]].to_numpy(int))
         excess = (made.high - made.low - self.blank.settings.tolerance).to_numpy(float)
         keys = ["higher", "lower", "high", "low"]
         backers = np.zeros(len(made))
@@ -70,7 +75,7 @@ class Opinions:
         chosen = {"no complaints": made[:0], "majority": made[backers > len(self.records) / 2], "veto": made}
         errors = {name: self._error(complaints) for name, complaints in chosen.items()}
         return pd.Series(
-            errors | self._baselines.comparison.error[["cautious policy", "constant"]].to_dict(), name="error"
+            errors | self._outcome.comparison.error[["cautious policy", "constant"]].to_dict(), name="error"
         )
 
     def own_errors(self) -> "pd.Series[float]":
@@ -81,28 +86,29 @@ class Opinions:
         )
 
     def _error(self, complaints: pd.DataFrame) -> float:
-        limits = tuple(zip(complaints.higher, complaints.lower, complaints.limit, strict=True))
-        chances = self._people.chances(self._people.weights(limits))[self._people.unseen]
-        return expected_error(chances, self._baselines.labels)
+        made = zip(complaints.higher, complaints.lower, complaints.limit, strict=True)
+        limits = tuple(Limit(Pair(higher, lower), gap) for higher, lower, gap in made)
+        return expected_error(self._outcome.chances_under(limits), self._outcome.labels)
+
+    def _differences(self, rows: Ints) -> Floats:
+        return self._guesser.differences.of(self._people.real(self._people.places(rows)))
 
     @cached_property
     def _guesses(self) -> dict[str, Any]:
-        return {name: self.blank._questioner.guess(answers) for name, answers in self._answers.items()}
+        return {name: self._guesser.guess(answers) for name, answers in self._answers.items()}
 
 
-def _as_answers(run: Run) -> list[dict[str, Any]]:
+def _as_answers(run: Run) -> list[Any]:
     if isinstance(run, Interview):
         limits = {i: limit for i, (*_, limit) in run.complaints.items()}
-        return [a | {"limit": limits.get(i, np.nan)} for i, a in enumerate(run.answers) if not a["withdrawn"]]
+        return [
+            {**a} | {"limit": limits.get(i, np.nan)} for i, a in enumerate(run.answers) if not a["withdrawn"]
+        ]
     answers = []
     for t, played in enumerate(run.game.log):
         complaint, shown = run.game.complaints.get(t), played.probabilities
         pair = list(complaint[:2]) if complaint else [shown.argmax(), shown.argmin()]
-        answer = {
-            "rows": played.rows[pair].tolist(),
-            "probabilities": shown[pair].tolist(),
-            "withdrawn": False,
-        }
+        answer = {"rows": played.rows[pair].tolist(), "probabilities": shown[pair].tolist()}
         limit = gap_limit(complaint.gap, run.game.settings) if complaint else np.nan
         answers.append(answer | {"answer": "unfair" if complaint else "fair", "limit": limit})
     return answers

@@ -81,6 +81,6 @@ def _as_shown(split: Any) -> dict[str, Any]:
 
 def _student(name: str, state: list[Any], shares: Any, words: sections.Words) -> str:
     answers, finished, simulated = state
-    notes = " (simulated)" * simulated + f" ({answers} so far)" * (not finished)
+    notes = (" (simulated)" if simulated else "") + ("" if finished else f" ({answers} so far)")
     columns = ", ".join(column_name(column, words) for column in shares.dropna().nlargest(2).index)
-    return f"<li><b>{'✓ ' * finished}{text(name)}</b>{notes}: {columns or 'no guess'}</li>"
+    return f"<li><b>{'✓ ' if finished else ''}{text(name)}</b>{notes}: {columns or 'no guess'}</li>"

@@ -13,6 +13,7 @@ from typing import Any
 
 import tornado.web
 from papermill.parameterize import parameterize_notebook
+from tornado.httputil import url_concat
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
@@ -69,12 +70,12 @@ class Room(Voila):  # type: ignore[misc]
     def display_url(self) -> str:
         """Voilà prints this once it has found a free port."""
         host = socket.gethostname() if self.ip in ("", "0.0.0.0") else self.ip
-        token = f"token={self.token}" if self.token else ""
-        page = f"http://{host}:{self.port}{self.base_url}"
-        return (
-            f"\nFor students:      {page}{'?' * bool(token)}{token}"
-            f"\nFor the projector: {page}?{token}{'&' * bool(token)}reveal={self.lecturers_key}\n"
+        page, token = f"http://{host}:{self.port}{self.base_url}", {"token": self.token} if self.token else {}
+        students, projector = (
+            url_concat(page, token),
+            url_concat(page, token | {"reveal": self.lecturers_key}),
         )
+        return f"\nFor students:      {students}\nFor the projector: {projector}\n"
 
 
 def serve(folder: Path, room: bool, cap: int, seed: int, voila_arguments: list[str]) -> None:

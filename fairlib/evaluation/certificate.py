@@ -21,8 +21,15 @@ from ..learners import FixedPlayer, fixed_game
 from . import bounds
 
 
+class _Curve:
+    def curve(self: Any, points: int = 81) -> pd.DataFrame:
+        """The certified β against α, from α + ε up to 1."""
+        alphas = np.linspace(self.tolerance, 1, points)
+        return pd.DataFrame({"alpha": alphas, "beta": [self.beta(alpha) for alpha in alphas]})
+
+
 @dataclass(frozen=True)
-class Certificate:
+class Certificate(_Curve):
     """With probability 1 − δ, `policy` is (α, β(α))-fair for every α at once. `covers` says so in words.
 
     Parameters
@@ -60,10 +67,9 @@ class Certificate:
             chance = bounds.interpolation(bounds.beta_sum(self.complaints, T, self.delta).value, q, tolerance)
         return bounds.beta_from_batches(chance.value, self.settings.batch_size).value
 
-    def curve(self, points: int = 81) -> pd.DataFrame:
-        """The certified β against α, from α + ε up to 1."""
-        alphas = np.linspace(self.settings.tolerance, 1, points)
-        return pd.DataFrame({"alpha": alphas, "beta": [self.beta(alpha) for alpha in alphas]})
+    @property
+    def tolerance(self) -> float:
+        return self.settings.tolerance
 
     def __str__(self) -> str:
         curve = self.curve()[:-1]
@@ -76,12 +82,12 @@ class Certificate:
 
 
 @dataclass(frozen=True)
-class CheckCertificate:
-    """From an interview's check: with probability 1 − δ, she objects to at most a share β of random pairs.
+class CheckCertificate(_Curve):
+    """From an interview's check: with probability 1 − δ, at most a share β of pairs draw an objection.
 
-    Of `pairs` independent pairs of held-out people, `wide` had a gap above `tolerance`. She was `asked`
-    about the first of those, and made `objections`, which include "can't say". No distance is assumed.
-    This was the `number`-th policy to be checked, from 0. `covers` names `policy` and the people in words.
+    Of `pairs` independent pairs of held-out people, `wide` had a gap above `tolerance`. The auditor was
+    `asked` about the first of those, and made `objections`, which include "can't say". No distance is
+    assumed. This was the `number`-th policy to be checked, from 0. `covers` names `policy` and the people.
     """
 
     pairs: int

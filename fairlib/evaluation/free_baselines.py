@@ -13,11 +13,13 @@ from ..hypotheses.listed import ListedClass
 from ..hypotheses.policy import Policy
 from ..tables.encoding import learn_columns, read_columns
 
+CAUTIOUS = "cautious policy"
+
 
 def most_accurate(hypotheses: ListedClass, features: Features, labels: Floats) -> Policy:
     """The unconstrained policy: all weight on the hypothesis that errs least on these encoded people."""
-    best = hypotheses.losses(features, labels).argmin()
-    return Policy(hypotheses, 1.0 * (np.arange(len(hypotheses)) == best))
+    best = int(hypotheses.losses(features, labels).argmin())
+    return Policy(hypotheses, np.eye(1, len(hypotheses), best).ravel())
 
 
 def best_constant(labels: Any) -> float:
@@ -28,8 +30,8 @@ def best_constant(labels: Any) -> float:
 def cautious_policy(hypotheses: ListedClass, X: Any, y: Any, tolerance: float = 0.2) -> Policy:
     """The most accurate hypothesis with weight `tolerance`, and the best constant with the rest.
 
-    No gap can then pass the tolerance, so no auditor can complain, whatever her distance. An auditor is
-    worth only what she gains over this.
+    No gap can then pass the tolerance, so no auditor can complain, at any distance. An audit is
+    worth only what it gains over this.
     """
     number_in("tolerance", tolerance, 0, 1, closed=True)
     losses = hypotheses.losses(hypotheses.encode(X), binary_labels(y, X))
@@ -63,6 +65,6 @@ def free_policies(hypotheses: ListedClass, X: Any, y: Any, tolerance: float = 0.
     """The "constant", the "cautious policy" and a "logistic regression", each with `probabilities(X)`."""
     return {
         "constant": cautious_policy(hypotheses, X, y, 0),
-        "cautious policy": cautious_policy(hypotheses, X, y, tolerance),
+        CAUTIOUS: cautious_policy(hypotheses, X, y, tolerance),
         "logistic regression": PlainRegression(X, y),
     }

@@ -1,21 +1,29 @@
 """Who arrives in each round, and with which labels."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Features, Floats, Ints
 from .._utils.checks import binary_labels
+from ..hypotheses import Deployable
 from .referee import checked_arrivals, require_rows
 from .rounds import read_only
-
-if TYPE_CHECKING:
-    from .game import Game
+from .settings import Settings
 
 AHEAD = 256  # rounds drawn in one call
+
+
+class Played(Protocol):
+    """What arrivals read of their game."""
+
+    settings: Settings
+    round: int
+    features: Features
+    policy: Deployable
+    learner: Any
+    arrivals: Any
 
 
 class Arrivals(Protocol):
@@ -24,7 +32,7 @@ class Arrivals(Protocol):
     X: Any
     iid: bool
 
-    def draw(self, game: Game, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         """The rows and labels of the next batch."""
 
 
@@ -36,11 +44,11 @@ class IID:
     def __init__(self, X: Any, y: Any) -> None:
         self.X, self.labels = X, binary_labels(y, X)
 
-    def draw(self, game: Game, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         rows = self._random_rows(game, rng)
         return rows, self.labels[rows]
 
-    def _random_rows(self, game: Game, rng: np.random.Generator) -> Ints:
+    def _random_rows(self, game: Played, rng: np.random.Generator) -> Ints:
         return (rng.random(game.settings.batch_size) * len(self.labels)).astype(np.intp)
 
 
@@ -55,7 +63,7 @@ class FixedSequence:
             raise ValueError("batches must be a list of batches, each a list of row positions.")
         require_rows(self.batches.ravel(), len(X))
 
-    def draw(self, game: Game, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         rows = self.batches[game.round % len(self.batches)]
         return rows, self.labels[rows]
 
@@ -72,19 +80,20 @@ class Adversary:
     def __init__(self, X: Any, choose: Callable[[Floats], tuple[Any, Any]], sees_draws: bool = True) -> None:
         self.X, self.choose, self.sees_draws = X, choose, sees_draws
 
-    def draw(self, game: Game, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         policy = game.policy if self.sees_draws else game.learner.policy()
         return self.choose(policy.on(game.features))
 
 
-def next_arrivals(game: Game, rng: np.random.Generator) -> list[tuple[Ints, Floats, bool]]:
+def next_arrivals(game: Played, rng: np.random.Generator) -> list[tuple[Ints, Floats, bool]]:
     """The rows and labels of the coming rounds, the soonest last, and whether each is an i.i.d. draw."""
     arrivals, k, n_people = game.arrivals, game.settings.batch_size, len(game.features)
     # Nothing that happens can change the draws of a plain IID, so many are made at once.
     if type(arrivals) is IID and "draw" not in vars(arrivals):
         rows = read_only((rng.random((AHEAD, k))[::-1] * n_people).astype(np.intp))
         return list(zip(rows, arrivals.labels[rows], [True] * AHEAD, strict=True))
-    return [(*checked_arrivals(*arrivals.draw(game, rng), k, n_people), _vouches(arrivals))]
+    rows, labels = arrivals.draw(game, rng)
+    return [(*checked_arrivals(rows, labels, k, n_people), _vouches(arrivals))]
 
 
 def _vouches(arrivals: object) -> bool:

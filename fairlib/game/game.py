@@ -161,10 +161,23 @@ class Game:
         """Whether nobody looked in some round."""
         return not self.log.columns()["audited"].all()
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "log" not in state:  # pickled by version 0.1, which kept only the verdicts that were complaints
+            self.log = Log(self.settings.n_rounds, self.settings.batch_size, one_sided=False)
+            audited = not state["unaudited"] and state["objections"] == len(state["complaints"])
+            for t in range(self.round):
+                made, random = state["complaints"].get(t), self.arrivals.iid
+                rows, shown, labels = state["_rows"][t], state["_shown"][t], state["_labels"][t]
+                self.log.append(Round(rows, shown, made and made[:2], audited, random, labels), made)
+            self._showing = None
+
     def _admit(self, played: Round | None = None) -> tuple[Batch, Floats]:
         settings = self.settings
         if self.round == settings.n_rounds:
             raise ValueError(f"The game is over: all n_rounds={self.round} rounds have been played.")
+        if not hasattr(self, "_waiting"):
+            raise ValueError("Version 0.1 pickled this game. It can be read, but cannot be played on.")
         if played is None:
             if not self._waiting or self._source is not self.arrivals:
                 self._waiting, self._source = next_arrivals(self, self._arrivals_rng), self.arrivals

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg.blas import dasum
 
 from .._utils.arrays import Floats, Ints
 from .._utils.checks import as_probabilities
@@ -47,11 +46,11 @@ def checked_probabilities(policy: Deployable, features: Any) -> Floats:
     if weights is None:
         return shown_probabilities(policy.on(features), len(features))
     weights = np.asarray(weights, float)
-    least, total = weights.item(weights.argmin()), dasum(weights)  # five times quicker than min and sum
+    least, total = weights.min(), weights.sum()
     if not (least >= -1e-9 and abs(total - 1) < 1e-6):
         raise ValueError(
             "The learner's policy is no mixture: its weights must be finite, not negative, and sum to 1. "
-            f"They sum to {weights.sum():g}, and the least is {least:g}."
+            f"They sum to {total:g}, and the least is {least:g}."
         )
     probabilities: Floats = read_only(policy.on(features))
     return probabilities

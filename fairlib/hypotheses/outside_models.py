@@ -14,12 +14,12 @@ def probabilities_of(model: Any, X: Any, positive: Any = None) -> Floats:
 
     For a model, `positive` names the class; the default is the model's own `positive`, or its last class.
     """
-    if hasattr(model, "probabilities"):
-        values = model.probabilities(X)
-    elif hasattr(model, "predict_proba"):
+    if hasattr(model, "predict_proba"):
         table = np.asarray(model.predict_proba(X))
         classes = list(getattr(model, "classes_", range(table.shape[1])))
         values = table[:, classes.index(positive_class(model, classes, positive))]
+    elif hasattr(model, "probabilities"):
+        values = model.probabilities(X)
     elif np.ndim(model) == 1:
         values = aligned("the scores", model, X)
     else:

@@ -69,7 +69,7 @@ def softmax(log_weights: Floats) -> Floats:
     >>> softmax(np.array([-1000.0, -1001.0])).round(4)
     array([0.7311, 0.2689])
     """
-    weights: Floats = np.exp(log_weights - log_weights[log_weights.argmax()])
+    weights: Floats = np.exp(log_weights - log_weights.max())
     weights /= weights.sum()
     return weights
 

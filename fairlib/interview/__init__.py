@@ -1,4 +1,8 @@
-"""A person as the auditor, one chosen pair at a time: the questions, the guess behind them, and the check."""
+"""A person as the auditor, one chosen pair at a time.
+
+An interview joins three parts, and each has a folder with a file for each kind: which pairs may be asked
+about (`questions`), which is asked next (`choosers`), and which model the complaints give (`families`).
+"""
 
 from .interview import Interview, load_record
 from .outcome import Outcome

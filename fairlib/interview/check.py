@@ -1,57 +1,71 @@
-"""The check: a frozen policy, at its real gaps, on pairs of people who were never shown."""
+"""The second stage of an interview: a frozen model, at its real gaps, on people who were never shown."""
 
-from typing import Any
+import warnings
+from functools import cached_property
 
 import numpy as np
 
 from .._utils.arrays import Floats
 from ..auditors.simulated import ROUNDING
 from ..evaluation import CheckCertificate
-from .people import Limits, People
-from .questions import Question
+from .parts import Parts
+from .questions import Offer, Question
+from .record import Checked, InterviewRecord
 
 
 class Check:
-    """The check of the policy that meets `limits`: the one in `earlier` checks, or else a new one.
+    """The check of the model that meets the standing complaints: an earlier one, or else a new one.
 
-    A policy that was chosen after some of the check's answers needs pairs of its own, after those.
+    A model that was chosen after part of a check was seen needs pairs of its own, and its own share of δ.
     """
 
-    def __init__(
-        self, people: People, limits: Limits, earlier: list[dict[str, Any]], tolerance: float
-    ) -> None:
-        self._people, self._earlier, self._tolerance = people, earlier, tolerance
-        key = [list(limit) for limit in limits]
+    def __init__(self, parts: Parts, record: InterviewRecord) -> None:
+        self._parts, self._record, self.limits = parts, record, tuple(record.limits.values())
+        key, earlier = [limit.plain() for limit in self.limits], record.checks
         self.number = next((i for i, check in enumerate(earlier) if check["limits"] == key), len(earlier))
         if self.number < len(earlier):
-            self._plain = earlier[self.number]
+            self._stored = earlier[self.number].copy()
         else:
-            start = max((check["end"] for check in earlier), default=0)
-            self._plain = {
-                "limits": key,
-                "weights": people.weights(limits).tolist(),
-                "start": start,
-                "end": start,
-            }
+            start, weights = (
+                max((check["end"] for check in earlier), default=0),
+                parts.family.weights(self.limits),
+            )
+            self._stored = Checked(limits=key, weights=weights.tolist(), start=start, end=start)
 
-        # Stored, so that the policy stays the one that was checked, whatever a later solver makes of it.
-        self.weights: Floats = np.array(self._plain["weights"])
-        self._chances = people.chances(self.weights)
-        self._pairs = people.unseen[: len(people.unseen) // 2 * 2].reshape(-1, 2)[self._plain["start"] :]
-        self.wide = np.flatnonzero(np.ptp(self._chances[self._pairs], axis=1) > tolerance + ROUNDING)
+        # Stored, so that the model stays the one that was checked, whatever a later solver makes of it.
+        self.weights: Floats = np.array(self._stored["weights"])
+        if broken := parts.family.broken(self.weights, self.limits):
+            warnings.warn(
+                f"The model that was checked breaks {broken} of the complaints. Start again.", stacklevel=2
+            )
+        pairs = parts.candidates.to_check()[self._stored["start"] :]
+        self._offer = Offer.of(pairs, parts.family.chances(self.weights, pairs))
+        self._wide = np.flatnonzero(self._offer.gaps > parts.settings.tolerance + ROUNDING)
+        self._answers = record.answers_to(self.number)
+        self.progress = len(self._answers), min(record.n_checks, len(self._wide))
 
-    def question(self, asked: int) -> Question:
-        pair = self._pairs[self.wide[asked]]
-        pair = pair[np.argsort(-self._chances[pair])]
-        return Question(self._people.rows[pair], self._chances[pair], supposed=False, checking=True)
+    @property
+    def over(self) -> bool:
+        return self.progress[0] >= self.progress[1]
 
-    def all_checks(self, asked: int) -> list[dict[str, Any]]:
-        """What to store once question number `asked` is answered. Undoing that does not make it unseen."""
-        end = max(self._plain["end"], self._plain["start"] + int(self.wide[asked]) + 1)
-        self._plain = self._plain | {"end": end}
-        return [*self._earlier[: self.number], self._plain, *self._earlier[self.number + 1 :]]
+    @cached_property
+    def question(self) -> Question:
+        """Whoever has seen a pair cannot unsee it, by undoing or by not answering."""
+        people, position = self._parts.people, int(self._wide[len(self._answers)])
+        self._stored["end"] = max(self._stored["end"], self._stored["start"] + position + 1)
+        own = self._offer.chances[position]
+        return Question.about(people, people.pair(self._offer.pairs, position), own, own, checking=True)
 
-    def certificate(self, answers: list[str], covers: str) -> CheckCertificate:
-        objections = sum(answer != "fair" for answer in answers)
-        counts = len(self._pairs), len(self.wide), len(answers), objections
-        return CheckCertificate(*counts, self._tolerance, self.number, covers=covers)
+    @property
+    def checks(self) -> list[Checked]:
+        """The record's, with this one once it has shown a pair or given a certificate."""
+        earlier = self._record.checks
+        if self.over or self._stored["end"] > self._stored["start"]:
+            return [*earlier[: self.number], self._stored.copy(), *earlier[self.number + 1 :]]
+        return earlier
+
+    def certificate(self, who: str) -> CheckCertificate:
+        objections = sum(answer["answer"] != "fair" for answer in self._answers)
+        counts = len(self._offer.pairs), len(self._wide), len(self._answers), objections
+        covers = f"this model, as judged by {who}, on new people who are drawn as the table's were"
+        return CheckCertificate(*counts, self._parts.settings.tolerance, self.number, covers=covers)

@@ -1,119 +1,103 @@
-"""What an interview achieved: beside the free baselines, complaint by complaint, and as a guess."""
+"""What an interview achieved. The screen, the report, the class's view and chapter 11 all read it here."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
 from .._utils.arrays import Floats
 from ..auditors.simulated import ROUNDING
-from ..evaluation.free_baselines import PlainRegression, cautious_weights
-from .goals import Accurate
-from .guess import Guess
+from ..evaluation.comparison import compare, free_rivals
+from ..evaluation.free_baselines import CAUTIOUS
+from .choosers.guess import Guess
 from .interview import Interview
+from .record import Limits
 
-BEFORE, AFTER, CAUTIOUS = "before", "after", "cautious policy"
+BEFORE, AFTER = "before", "after"
 
 
 class Outcome:
-    """The present state of an `interview`, measured on its held-out `rows` (6,000 at most)."""
+    """The present state of an `interview`, measured on its held-out `rows` (6,000 at most).
 
-    def __init__(self, interview: Interview) -> None:
-        self.interview, self._people, self._limits = interview, interview._people, interview._limits
-        self.rows = self._people.rows[self._people.unseen]
-        self.labels = None if interview.labels is None else interview.labels[self.rows]
+    To measure it on other rows of X, pass them, with the user's own `scores` for them if it has any.
+    """
+
+    def __init__(self, interview: Interview, rows: Any = None, scores: Any = None) -> None:
+        self.interview, self._family, self._people = interview, interview.parts.family, interview.parts.people
+        self._limits, self._tolerance = interview.record.limits, interview.settings.tolerance
+        if rows is None:
+            rows, known = self._people.rows[self._people.unseen], self._family.scores
+            scores = None if known is None else known[self._people.unseen]
+        self.rows, self.scores = rows, scores
+        self.labels = None if interview.labels is None else interview.labels[rows]
 
     @cached_property
     def chances(self) -> pd.DataFrame:
         """A row a held-out person, and a column a policy."""
-        people = self._people
-        before, after = people.chances(people.weights(())), people.chances(self.interview._weights)
-        rivals = self._shrunk(before) if self.interview.repairing else self._free()
-        return pd.DataFrame({BEFORE: before, AFTER: after} | rivals, people.rows).loc[self.rows]
+        interview = self.interview
+        after = self._family.chances_of(interview.weights, interview.X.iloc[self.rows], self.scores)
+        chances = {BEFORE: self.chances_under(()), AFTER: after}
+        chances |= self._family.rivals(tuple(self._limits.values()), self._tolerance, self.scores)
+        free = free_rivals(
+            interview.model, interview.X, interview.labels, interview.training, self.rows, self._tolerance
+        )
+        return pd.DataFrame(chances | {name: p for name, p in free.items() if name not in chances}, self.rows)
+
+    def chances_under(self, limits: Limits) -> Floats:
+        """If these had been the complaints."""
+        return self._family.chances_of(
+            self._family.weights(limits), self.interview.X.iloc[self.rows], self.scores
+        )
 
     @cached_property
     def comparison(self) -> pd.DataFrame:
         """A row a policy. Its β is what the guess expects, except where no gap is wide: there it is 0."""
-        chances, before = self.chances, self.chances[BEFORE]
-        table = pd.DataFrame(
-            {"guessed β": chances.apply(self._guessed_beta), "approval rate": chances.mean()}
-        )
-        if self.labels is not None:
-            table.insert(0, "error", chances.sub(self.labels, axis=0).abs().mean())
-        if self.interview.repairing:
-            table.insert(0, "mean change", chances.sub(before, axis=0).abs().mean())
-            # Without labels, a ranking is judged by how well it keeps the model's own approvals on top.
-            truth = before > before.mean() if self.labels is None else self.labels
-            table["AUC"] = chances.apply(lambda p: roc_auc_score(truth, p)) if np.ptp(1.0 * truth) else np.nan
+        table = compare(self.chances, self.labels, self.scores)
+        table.insert(len(table.columns) - 2, "guessed β", self.chances.apply(self._guessed_beta))
         return table
 
     def gain(self) -> tuple[float, float]:
         """The error, or change of scores, saved over the cautious policy; and its standard error."""
-        aim = self.chances[BEFORE] if self.interview.repairing else self.labels
+        aim = self.labels if self.scores is None else self.scores
         gains = np.abs(self.chances[CAUTIOUS] - aim) - np.abs(self.chances[AFTER] - aim)
         return float(gains.mean()), float(gains.std() / len(gains) ** 0.5)
 
     def cares_about(self) -> "pd.Series[float]":
-        """A guess at each column's share in her distance. It is NaN while her answers are all alike."""
-        shares = self._guess.shares(self._differences) if self._guess.informed else np.nan
-        return pd.Series(shares, self._people.schema.names, name="guessed share").sort_values(ascending=False)
+        """A guess at each column's share in the auditor's distance. NaN while the answers are all alike."""
+        shares = self._guess.shares(self._pairs[1]) if self._guess.informed else np.nan
+        return pd.Series(shares, self._family.schema.names, name="guessed share").sort_values(ascending=False)
 
     def costs(self) -> "pd.Series[float]":
         """By position in `answers`: what withdrawing each would save, in training error or in change."""
-        costs = {position: self.effect(position)[2] for position in self.interview.complaints}
+        costs = {position: self.effect(position)[2] for position in self._limits}
         return pd.Series(costs, dtype=float, name="cost").sort_values(ascending=False, kind="stable")
 
     def effect(self, position: int) -> tuple[Floats, Floats, float]:
         """A complaint's pair's chances without it and with it, and what it costs."""
-        people, complaints = self._people, self.interview.complaints
-        others = tuple(limit for i, limit in complaints.items() if i != position)
-        without, weights = people.weights(others), people.weights(self._limits)
-        pair = people.places(complaints[position][:2])
-        cost = people.goal.cost(weights) - people.goal.cost(without)
-        return people.pool_chances(without)[pair], people.pool_chances(weights)[pair], cost
+        family, pair = self._family, self._people.pairs([self._limits[position].pair])
+        without = family.weights(tuple(limit for i, limit in self._limits.items() if i != position))
+        weights = family.weights(tuple(self._limits.values()))
+        cost = family.cost(weights) - family.cost(without)
+        return family.chances(without, pair)[0], family.chances(weights, pair)[0], cost
 
     @cached_property
     def _guess(self) -> Guess:
-        return self.interview._questioner.guess(self.interview.answers)
+        return self.interview.parts.guesser.guess(self.interview.answers)
 
     @cached_property
-    def _pairs(self) -> np.ndarray:
-        return np.random.RandomState(0).randint(len(self.rows), size=(2000, 2))
-
-    @cached_property
-    def _differences(self) -> Floats:
-        return self._people.differences.of(self._people.unseen[self._pairs])
+    def _pairs(self) -> tuple[Any, Floats]:
+        """Random pairs, by position in `rows`, and how they differ."""
+        known = np.flatnonzero(np.isin(self.rows, self._people.rows))
+        pairs = known[np.random.RandomState(0).randint(len(known), size=(2000, 2))]
+        return pairs, self.interview.parts.guesser.differences.of(
+            self._people.real(self._people.places(self.rows[pairs]))
+        )
 
     def _guessed_beta(self, chances: "pd.Series[float]") -> float:
-        excess = np.ptp(chances.to_numpy()[self._pairs], axis=1) - self.interview.settings.tolerance
-        wide, guess = excess > ROUNDING, self._guess.few(100, np.random.RandomState(0))
+        (pairs, differences), guess = self._pairs, self._guess.few(100, np.random.RandomState(0))
+        excess = np.ptp(chances.to_numpy()[pairs], axis=1) - self._tolerance
+        wide = excess > ROUNDING
         return float(
-            guess.objects(guess.distances(self._differences[wide]), excess[wide]).mean(axis=0).sum()
-            / len(wide)
+            guess.objects(guess.distances(differences[wide]), excess[wide]).mean(axis=0).sum() / len(wide)
         )
-
-    def _free(self) -> dict[str, Floats]:
-        people, labels = self._people, self.interview.labels
-        assert labels is not None and isinstance(people.goal, Accurate)
-        cautious, constant = (
-            people.chances(cautious_weights(people.hypotheses, people.goal.error_rates, tolerance))
-            for tolerance in (self.interview.settings.tolerance, 0)
-        )
-        regression = PlainRegression(people.table.iloc[people.pool], labels[people.rows[people.pool]])
-        return {
-            CAUTIOUS: cautious,
-            "logistic regression": regression.probabilities(people.table),
-            "constant": constant,
-        }
-
-    def _shrunk(self, scores: Floats) -> dict[str, Floats]:
-        """The scores, pulled toward their mean until her complaints are met, or until none could be made."""
-        mean = scores[self._people.pool].mean()
-        gaps = [(np.subtract(*scores[self._people.places(rows)]), limit) for *rows, limit in self._limits]
-        widest = [(np.ptp(scores), self.interview.settings.tolerance)]
-        return {
-            name: mean
-            + min((limit / gap for gap, limit in limits if gap > limit), default=1) * (scores - mean)
-            for name, limits in {"shrinkage": gaps, CAUTIOUS: widest}.items()
-        }

@@ -1,89 +1,79 @@
-"""The people who take part in an interview, and the model that any set of complaints gives them."""
+"""The people who take part in an interview, and pairs of them."""
 
-from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Features, Floats, Ints
-from ..hypotheses import Policy
-from ..hypotheses.rules import TableSignals, from_plain
-from ..models.explanation import typical_people
-from ..models.fair_model import FairModel
-from ..models.repair import Repair
-from ..tables.schema import Schema
-from .goals import Accurate, Faithful
-from .guess import Differences
+from .._utils.arrays import Bools, Floats, Ints
+from .record import InterviewRecord, Pair
 
-Limits = tuple[tuple[int, int, float], ...]  # for each complaint, two rows of X and the widest gap allowed
+
+@dataclass(frozen=True)
+class Pairs:
+    """Many of `Pair` at once, by place. Two real people count as changed in every column."""
+
+    ends: Ints  # pairs × 2
+    base: Ints  # -1 for two real people
+    changed: Bools  # pairs × columns
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def __getitem__(self, index: Any) -> Self:
+        return type(self)(self.ends[index], self.base[index], self.changed[index])
 
 
 class People:
-    """The `pool`, from which questions are chosen, and then the `unseen`.
+    """The `pool`, from which questions are chosen, and then the `unseen`. A *place* is a position among them.
 
-    A *place* is a position among them.
+    `given` is the table as the user passed it, `X` its checked columns, and `table` the rows that take part.
     """
 
-    def __init__(self, fields: dict[str, Any], X: Any, table: pd.DataFrame, repair: Repair | None) -> None:
-        self.rows: Ints = np.array(fields["rows"])
-        self.pool, self.unseen = np.split(np.arange(len(self.rows)), [fields["n_pool"]])
-        self._places, self._fields, self._repair = pd.Index(self.rows), fields, repair
-        self._own = np.array(fields["repair"]["scores"] if repair else [])
-        self.hypotheses, self.table = from_plain(fields["hypotheses"]), table.iloc[self.rows]
-
-        assert isinstance(self.hypotheses.signals, TableSignals)
-        columns = self.hypotheses.signals.columns
-        self.schema = Schema.of(X, [column for column in columns if column.name in table])
-        self.inputs = self.table.assign(**{repair.column: self._own}) if repair else self.table
-        self._typical = typical_people(columns, self.inputs.iloc[self.pool])
-        self._encoded = self.hypotheses.encode(self.inputs)
-        self._votes = self.hypotheses.votes(self._encoded[self.pool]).astype(np.float32)
-        if repair:  # her score is one more hypothesis, whose votes are not just 0 or 1
-            self._votes = np.column_stack([self._votes, self._own[self.pool].astype(np.float32)])
-        self.goal = (
-            Faithful(self._votes)
-            if repair
-            else Accurate(np.array(fields["error_rates"]), self.hypotheses.constant)
-        )
-        self._solved: dict[Limits, Floats] = {}
-
-    @cached_property
-    def differences(self) -> Differences:
-        return Differences(self.schema.columns, self.table, self.chances(self.weights(())))
+    def __init__(self, record: InterviewRecord, given: Any, X: pd.DataFrame, labels: Floats | None) -> None:
+        self.given = given if isinstance(given, pd.DataFrame) else np.asarray(given)
+        self.X, self.labels = X, labels
+        held = np.unpackbits(np.frombuffer(bytes.fromhex(record.held_out), np.uint8), count=len(X))
+        self.training, self.held_out = np.flatnonzero(held == 0), np.flatnonzero(held)
+        self.rows: Ints = np.array(record.rows)
+        self.pool, self.unseen = np.split(np.arange(len(self.rows)), [record.n_pool])
+        self.table, self._places = X.iloc[self.rows], pd.Index(self.rows)
+        self._names = dict(zip(record.rows, record.names or [], strict=False))
 
     def places(self, rows: Any) -> Ints:
-        return self._places.get_indexer(pd.Index(np.ravel(rows))).reshape(np.shape(rows))
-
-    def features(self, rows: Ints) -> Features:
-        return self._encoded[self.places(rows)]
+        places = self._places.get_indexer(pd.Index(np.ravel(rows))).reshape(np.shape(rows))
+        if (places < 0).any():
+            raise ValueError(f"Row {np.asarray(rows)[places < 0][0]} takes no part in this interview.")
+        return places
 
     def name(self, row: int) -> str:
-        names = self._fields["names"]
-        return f"Person {names[self.places(row)] if names else row + 1}"
+        return f"Person {self._names.get(row, row + 1)}"
 
-    def weights(self, limits: Limits) -> Floats:
-        """The best weights that meet these complaints."""
-        if limits not in self._solved:
-            higher, lower = self.places([[i for i, _, _ in limits], [j for _, j, _ in limits]])
-            directions = self._votes[higher].astype(float) - self._votes[lower]
-            self._solved[limits] = self.goal.weights(directions, np.array([gap for *_, gap in limits]))
-        return self._solved[limits]
+    def real(self, ends: Ints) -> Pairs:
+        return Pairs(ends, np.full(len(ends), -1), np.ones((len(ends), self.X.shape[1]), bool))
 
-    def pool_chances(self, weights: Floats) -> Floats:
-        """Quick, and exact enough to choose a question by."""
-        return np.asarray((self._votes @ weights.astype(np.float32)).astype(float).clip(0, 1))
+    def pairs(self, each: Iterable[Pair]) -> Pairs:
+        each = list(each)
+        pairs = self.real(self.places([pair[:2] for pair in each]).reshape(-1, 2))
+        for i, pair in enumerate(each):
+            if pair.changed:
+                pairs.base[i], pairs.changed[i] = self.places(pair.base), self.X.columns.isin(pair.changed)
+        return pairs
 
-    def chances(self, weights: Floats) -> Floats:
-        """Everybody's, as the model itself gives them."""
-        chances = Policy(self.hypotheses, weights[: len(self.hypotheses)]).on(self._encoded)
-        return np.minimum(chances + weights[-1] * self._own, 1) if self._repair else chances
+    def pair(self, pairs: Pairs, i: int) -> Pair:
+        higher, lower = self.rows[pairs.ends[i]].tolist()
+        if pairs.base[i] < 0:
+            return Pair(higher, lower)
+        return Pair(higher, lower, int(self.rows[pairs.base[i]]), tuple(self.X.columns[pairs.changed[i]]))
 
-    def model(self, weights: Floats, evidence: Any) -> FairModel:
-        about = self.schema, self._typical, self._fields["seed"], evidence
-        if not self._repair:
-            return FairModel(Policy(self.hypotheses, weights), *about)
-        repair, outcomes = replace(self._repair, kept=float(weights[-1])), self._repair.outcomes
-        policy = Policy(self.hypotheses, weights[:-1] / (weights[:-1].sum() or 1))
-        return FairModel(policy, *about, outcomes.classes, outcomes.positive, repair)
+    def shown(self, pair: Pair) -> pd.DataFrame:
+        """The two people, as a table."""
+        ends = self.X.iloc[[pair.higher, pair.lower]]
+        if pair.base is None:
+            return ends
+        both = self.X.iloc[[pair.base] * 2].copy()
+        for name in pair.changed:
+            both[name] = ends[name].array
+        return both

@@ -1,50 +1,67 @@
-"""All that is settled before the first question, as the plain fields of an interview's file."""
+"""What is settled before the first question, for every kind of interview: the options, and who takes part."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats, Ints
-from .._utils.checks import aligned, one_of, require_both_labels, whole_number
+from .._utils.checks import aligned, named, one_of, whole_number
+from .._utils.identity import code_hash
 from ..game import Settings
-from ..hypotheses import ListedClass, scores
-from ..hypotheses.rules import to_plain, with_steps
 from ..sitting.file import fingerprint, series_name
 from ..tables import split_rows
 from ..tables.encoding import as_words
-from ..tables.suspects import warn_of_suspects
+from .record import InterviewRecord
 
 # However long the table, a question costs the same, because only so many people take part.
 MOST_FITTED, MOST_ASKED, MOST_UNSEEN = 100_000, 4_000, 6_000
 LEAST_PEOPLE = 20
 MIN_SHARE = 0.01  # a rule must concern this share of the people
-MOST_REPAIR_RULES, N_STEPS = 600, 50
+Questions = str | Callable[..., Any]
 
 
-def request(table: pd.DataFrame, labels: Floats, ids: Any, seed: int, **options: Any) -> dict[str, Any]:
+class Options(NamedTuple):
+    """Those that every kind of interview takes. `Interview.teach` explains them."""
+
+    auditor: str
+    n_questions: int
+    n_checks: int
+    alpha: float
+    epsilon: float
+    seed: int
+    ids: Any
+    n_common: int
+    questions: Questions
+
+
+def request(table: pd.DataFrame, labels: Floats, options: Options) -> dict[str, Any]:
     """The checked options, the data's fingerprint, and who is held out, asked about and checked on."""
-    Settings(options["alpha"], options["epsilon"])
-    for name, least in {"n_questions": 0, "n_checks": 1, "n_common": 0}.items():
-        whole_number(name, options[name], least)
-    whole_number("seed", seed, 0)
-    one_of("questions", options["questions"], ["chosen", "random"])
+    Settings(options.alpha, options.epsilon)
+    for name, least in {"n_questions": 0, "n_checks": 1, "n_common": 0, "seed": 0}.items():
+        whole_number(name, getattr(options, name), least)
+    own = {}
+    if callable(options.questions):
+        own = {"questions": f"{named(options.questions)}@{code_hash(options.questions)[:8]}", "format": 2}
+    else:
+        one_of("questions, if not a function,", options.questions, ["chosen", "random"])
 
-    names = _names(table, ids)
-    training, held_out = split_rows(len(table), seed, ids=names)
-    rng = np.random.RandomState([seed, 0])
+    ids = options.ids
+    names = None if ids is None else as_words(pd.Series(np.asarray(aligned("ids", ids, table))))
+    training, held_out = split_rows(len(table), options.seed, ids=names)
+    rng = np.random.RandomState([options.seed, 0])
     pool, unseen = rng.permutation(training)[:MOST_ASKED], rng.permutation(held_out)
     if names is not None:  # two rows of one person are not two independent draws
         unseen = unseen[~names.iloc[unseen].duplicated().to_numpy()]
     if len(pool) + len(unseen) < LEAST_PEOPLE:
         raise ValueError(f"An interview needs at least {LEAST_PEOPLE} people; got {len(pool) + len(unseen)}.")
     rows = np.r_[pool, unseen[:MOST_UNSEEN]]
-    return options | {
+    asked = options._asdict() | {
         "kind": "interview",
-        "auditor": str(options["auditor"]),
-        "alpha": float(options["alpha"]),
-        "epsilon": float(options["epsilon"]),
-        "seed": seed,
+        "auditor": str(options.auditor),
+        "alpha": float(options.alpha),
+        "epsilon": float(options.epsilon),
         "data": fingerprint(table, labels),
         "held_out": np.packbits(np.isin(np.arange(len(table)), held_out)).tobytes().hex(),
         "rows": rows.tolist(),
@@ -53,40 +70,15 @@ def request(table: pd.DataFrame, labels: Floats, ids: Any, seed: int, **options:
         "repair": None,
         "checks": [],
     }
+    del asked["ids"]
+    return asked | own
 
 
-def series(fields: dict[str, Any]) -> str:
-    return series_name(fields["auditor"], fields)
+def first_record(asked: dict[str, Any], **particulars: Any) -> InterviewRecord:
+    """Calls that ask for the same, with the same `particulars`, continue one series of files."""
+    series = series_name(asked["auditor"], asked | particulars)
+    return InterviewRecord(**asked, series=series, order=list(asked["data"]["columns"]))
 
 
-def split(fields: dict[str, Any]) -> tuple[Ints, Ints]:
-    bits = np.unpackbits(
-        np.frombuffer(bytes.fromhex(fields["held_out"]), np.uint8), count=fields["data"]["rows"]
-    )
-    return np.flatnonzero(bits == 0), np.flatnonzero(bits)
-
-
-def for_teaching(fields: dict[str, Any], table: pd.DataFrame, labels: Floats) -> dict[str, Any]:
-    rows = np.sort(np.random.RandomState(fields["seed"]).permutation(split(fields)[0])[:MOST_FITTED])
-    require_both_labels(labels[rows])
-    listed = scores(table.iloc[rows], labels[rows], fields["seed"], min_share=MIN_SHARE)
-    warn_of_suspects(table, labels)
-    error_rates = listed.losses(listed.encode(table.iloc[rows]), labels[rows]) / len(rows)
-    return {"hypotheses": to_plain(listed), "error_rates": error_rates.tolist()}
-
-
-def for_repairing(fields: dict[str, Any], table: pd.DataFrame, labels: Floats) -> dict[str, Any]:
-    """Rules that imitate the model's own decisions, and steps of its score. Labels only prompt warnings."""
-    warn_of_suspects(table, labels)
-    people = table.iloc[fields["rows"][: fields["n_pool"]]]
-    own = pd.Series(fields["repair"]["scores"][: len(people)], name=fields["repair"]["column"])
-    approved = own.rank(method="first", pct=True) > 1 - np.clip(own.mean(), 0.1, 0.9)
-    listed = scores(people, approved.to_numpy(), fields["seed"], min_share=MIN_SHARE)
-    relevance = np.abs((own - own.mean()).to_numpy() @ listed.predict(people))
-    kept = np.union1d([0, 1], relevance.argsort()[-MOST_REPAIR_RULES:])  # 0 and 1 are the constants
-    listed = ListedClass(listed.signals, [listed.rules[i] for i in kept], listed.separator)
-    return {"hypotheses": to_plain(with_steps(listed, own, N_STEPS))}
-
-
-def _names(table: pd.DataFrame, ids: Any) -> "pd.Series[str] | None":
-    return None if ids is None else as_words(pd.Series(np.asarray(aligned("ids", ids, table))))
+def fitted_rows(training: Ints, seed: int, most: int = MOST_FITTED) -> Ints:
+    return np.sort(np.random.RandomState(seed).permutation(training)[:most])

@@ -128,7 +128,7 @@ class Job:
             other = f" Those in {listing(earlier, 3)} were given with other data or settings; see sitting=."
             raise ValueError(
                 "There are no verdicts yet. Give some at the panel above, then run on from here."
-                + other * bool(len(earlier))
+                + (other if len(earlier) else "")
             )
         source = "simulated" if run.path is None else "simulated sitting" if run.simulated else "person"
         common = run.model, run.training, run.held_out
@@ -163,9 +163,8 @@ class Job:
 
 def _as_history(interview: Interview) -> pd.DataFrame:
     """A row an answer, as a game has one a round."""
-    rows, shown = (
-        np.reshape([a[field] for a in interview.answers], (-1, 2)) for field in ("rows", "probabilities")
-    )
+    rows = np.reshape([answer["rows"] for answer in interview.answers], (-1, 2))
+    shown = np.reshape([answer["probabilities"] for answer in interview.answers], (-1, 2))
     labels = np.nan if interview.labels is None else interview.labels[rows.astype(int)]
     made = np.isin(np.arange(len(rows)), list(interview.complaints))
     columns = {

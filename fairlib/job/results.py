@@ -1,20 +1,18 @@
 """What a job found, and the folder to which that is written."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
 from ..auditors import SimulatedAuditor
-from ..evaluation import acceptance_audit, free_policies, group_report, measure_beta, most_accurate
-from ..hypotheses import expected_error, scores
-from ..interview import Interview
-from ..interview.plan import MOST_FITTED
-from ..report import write_report
+from ..evaluation import acceptance_audit, group_report, measure_beta
+from ..evaluation.comparison import compare, free_rivals
+from ..interview import Interview, Outcome
+from ..report.page import write_page
 from ..tables import find_columns, results_folder, write_csv
 from ..tables.roles import complete
 from ..version import VERSION
@@ -22,28 +20,39 @@ from .audit import Job
 from .figures import draw_complaints, draw_overview
 
 
-class Results:
+class JobResults:
     """A `job`'s model on the held-out rows, beside the baselines."""
 
     def __init__(self, job: Job) -> None:
         self.job, self.study, self.account = job, job.study, job.account()
         self.model, self.test = self.account.model, self.account.test
         self.X = job.study.X.join(job.study.rest)[self.model.schema.names]
+        self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)[self.test]
+        self._repaired = self._scores if self.model.repair else None
+        self.outcome = Outcome(job.run, self.test, self._repaired) if isinstance(job.run, Interview) else None
 
     @cached_property
     def chances(self) -> dict[str, Floats]:
-        people = self.X.iloc[self.test]
-        own = self.study.predicted.iloc[self.test] if self.model.repair else None
-        chances = {"fair policy": self.model.chances(people, own)}
-        chances |= {name: policy.probabilities(people) for name, policy in self._baselines().items()}
-        if self.study.scores is not None:
-            chances["your scores"] = np.asarray(self.study.scores, float)[self.test]
-        return chances
+        if self.outcome:
+            chances = {
+                str(name): each.to_numpy()
+                for name, each in self.outcome.chances.drop(columns="before").items()
+            }
+            fair = chances.pop("after")
+        else:
+            fair, tolerance = self.model.chances(self.X.iloc[self.test]), self.account.settings.tolerance
+            chances = free_rivals(self.model, self.X, self.job.y, self.account.train, self.test, tolerance)
+        return (
+            {"fair policy": fair} | chances | ({} if self._scores is None else {"your scores": self._scores})
+        )
 
     @cached_property
     def policies(self) -> pd.DataFrame:
         """A row a policy, with whichever of error, change of the scores and β can be measured."""
-        return pd.DataFrame({name: dict(self._measured(chances)) for name, chances in self.chances.items()}).T
+        chances, labels = pd.DataFrame(self.chances), None if self.job.y is None else self.job.y[self.test]
+        table = compare(chances, labels, self._repaired).filter(["error", "mean change"])
+        table = table.rename(columns={"mean change": "mean_change"})
+        return table.join(chances.apply(self._betas).T) if self.job.distance else table
 
     def predictions(self, table: pd.DataFrame) -> pd.DataFrame:
         """Each row's id (or its number, from 1), its probability, and a decision drawn from that."""
@@ -55,7 +64,7 @@ class Results:
             draws_by = ids.astype(object).fillna(numbers)  # a row without an id still needs a draw of its own
         if self.model.repair:
             own = complete(table[find_columns(table, [roles["prediction"]], "prediction")[0]])
-        decisions = 1 * (self.model.predict(people, draws_by, own) == self.model.positive)
+        decisions = (self.model.predict(people, draws_by, own) == self.model.positive).astype(int)
         return pd.DataFrame(
             {"id": ids, "probability": self.model.chances(people, own), "decision": decisions}
         )
@@ -67,7 +76,7 @@ class Results:
 
         `table` is the whole one that the study came from.
         """
-        study, account, run = self.study, self.account, self.job.run
+        study, account = self.study, self.account
         with results_folder(out_dir, self._summary()) as draft:
             self.model.save(draft / "model.json")
             write_csv(account.history[["error", "complaint", "gap"]].reset_index(), draft / "rounds.csv")
@@ -77,8 +86,8 @@ class Results:
                 write_csv(self.predictions(to_score), draft / "scored.csv")
             if study.groups.shape[1]:
                 write_csv(self.group_rates().reset_index(allow_duplicates=True), draft / "groups.csv")
-            if isinstance(run, Interview):
-                write_report(run, draft / "report.html", groups=study.groups, outcome=study.outcome)
+            if self.outcome:
+                write_page(self.outcome, draft / "report.html", study.groups, study.outcome, {})
             draw_overview(self.policies, len(self.test), draft)
             draw_complaints(account.history.complaint, account.source, draft)
             return [*sorted(path.name for path in draft.iterdir()), "summary.json"]
@@ -98,29 +107,12 @@ class Results:
         rates = pd.concat(reports, names=["when"])
         return rates[["count", "selection_rate"]] if y is None else rates
 
-    def _baselines(self) -> dict[str, Any]:
-        if self.job.y is None:
-            return {}
-        rows = self.account.train[:: len(self.account.train) // MOST_FITTED + 1]
-        people, labels, policy = self.X.iloc[rows], self.job.y[rows], cast(Any, self.model.policy)
-        rules = scores(people, labels, self.model.seed) if self.model.repair else policy.hypotheses
-        unconstrained = most_accurate(rules, rules.encode(people), labels)
-        return {"unconstrained": unconstrained} | free_policies(
-            rules, people, labels, self.account.settings.tolerance
-        )
-
-    def _measured(self, chances: Floats) -> Iterator[tuple[str, float]]:
-        y, distance, alike = self.job.y, self.job.distance, self.study.similar.iloc[self.test]
-        if y is not None:
-            yield "error", expected_error(chances, y[self.test])
-        if self.model.repair:
-            yield "mean_change", expected_error(chances, self.chances["your scores"])
-        if distance:
-            yield "beta", measure_beta(chances, alike, distance, self.account.settings.tolerance).value
-            yield (
-                "certified_beta",
-                acceptance_audit(chances, alike, SimulatedAuditor(distance), **self._options).beta(),
-            )
+    def _betas(self, chances: "pd.Series[float]") -> "pd.Series[float]":
+        assert self.job.distance
+        given, distance, alike = chances.to_numpy(), self.job.distance, self.study.similar.iloc[self.test]
+        certificate = acceptance_audit(given, alike, SimulatedAuditor(distance), **self._options)
+        measured = measure_beta(given, alike, distance, certificate.tolerance)
+        return pd.Series({"beta": measured.value, "certified_beta": certificate.beta()})
 
     @property
     def _options(self) -> dict[str, Any]:
@@ -142,3 +134,6 @@ class Results:
             "certificate": str(self.model.evidence),
             "settings": self._options | how | self.study.roles | {"features": list(self.X)},
         }
+
+
+Results = JobResults  # its name in version 0.2

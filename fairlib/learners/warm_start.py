@@ -5,25 +5,26 @@ from typing import Any
 
 from .._utils.checks import binary_labels, one_of
 from ..game.settings import Settings
-from ..hypotheses.listed import ListedClass
+from ..hypotheses.listed import require_listed
 from ..hypotheses.rules import scores, stumps
 
 WARMTH = 150  # one point of error rate costs a hypothesis a factor of e^1.5 in starting weight
 
 
 def prepare(
-    X: Any, y: Any, hypotheses: str | ListedClass, start: str, settings: Settings, seed: int | None
-) -> tuple[ListedClass, Settings]:
-    """The listed class that `hypotheses` names, and the settings with the start that `start` names."""
+    X: Any, y: Any, hypotheses: Any, start: str, settings: Settings, seed: int | None
+) -> tuple[Any, Settings]:
+    """The class that `hypotheses` names, and the settings with the start that `start` names."""
     one_of("start", start, ["uniform", "accurate"])
     if start == "accurate" and settings.feedback == "one-sided":
         raise ValueError(
             'start="accurate" reads all the labels, which one-sided feedback hides. Use "uniform".'
         )
-    if not isinstance(hypotheses, ListedClass):
-        one_of("hypotheses, if not a ListedClass,", hypotheses, ["scores", "stumps"])
+    if not hasattr(hypotheses, "oracle"):
+        one_of("hypotheses, if not a class,", hypotheses, ["scores", "stumps"])
         hypotheses = scores(X, y, seed) if hypotheses == "scores" else stumps(X)
     if start == "accurate":
-        error_rates = hypotheses.losses(hypotheses.encode(X), binary_labels(y, X)) / len(X)
+        listed = require_listed(hypotheses, "A warm start")
+        error_rates = listed.losses(listed.encode(X), binary_labels(y, X)) / len(X)
         settings = replace(settings, start=-WARMTH * error_rates)
     return hypotheses, settings

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import ClassifierTags, Tags, TargetTags
 
 from .._utils.arrays import Floats
 from .._utils.checks import aligned, as_table, require_columns
-from ..hypotheses import Deployable
+from ..hypotheses import Deployable, Policy
 from ..tables.encoding import MISSING, Column, row_draws
 from ..tables.schema import Schema
 from . import explanation
-from .repair import Repair
+from .file import read_model, write_model
+from .repair import Repair, RepairedPolicy
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,7 +23,7 @@ class FairModel:
     """Gives new people their chances, draws their decisions, explains them, and is saved as plain data.
 
     Get one as `interview.model`, `sitting.model`, an AuditedClassifier's `model_`, or from `load_model`.
-    A repaired model also needs the owner's `scores`, unless it still holds her fitted model or finds
+    A repaired model also needs your own `scores`, unless it still holds your fitted model or finds
     them in X: a column's name, a number for each row, or the fitted model.
     """
 
@@ -33,6 +35,25 @@ class FairModel:
     classes: tuple[Any, Any] = (0, 1)
     positive: Any = 1
     repair: Repair | None = None
+
+    def __post_init__(self) -> None:
+        if self.repair and isinstance(self.policy, Policy):
+            whole = RepairedPolicy(self.policy.hypotheses, self.policy.weights, self.repair, self.schema)
+            object.__setattr__(self, "policy", whole)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
+    def __getattr__(self, name: str) -> Any:
+        """A certificate's `policy` is a model or a policy, so a model answers for its policy."""
+        if name in ("probabilities", "hypotheses", "weights", "heaviest", "on"):
+            return self.chances if name == "probabilities" else getattr(self.policy, name)
+        raise AttributeError(f"A FairModel has no attribute {name!r}.")
+
+    def __sklearn_tags__(self) -> Tags:
+        """So that scikit-learn's scorers take it for a classifier."""
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
 
     @property
     def classes_(self) -> Any:
@@ -55,8 +76,8 @@ class FairModel:
     def predict(self, X: Any, ids: Any = None, scores: Any = None) -> Any:
         """Decisions drawn from the probabilities, since a threshold would undo the fairness.
 
-        With `ids` (a column's name, or one for each row), a person's draw depends on the seed and her id
-        alone. Without, it depends on her values, so any change to them is a new lottery.
+        With `ids` (a column's name, or one for each row), a person's draw depends on the seed and the id
+        alone. Without, it depends on the row's values, so any change to them is a new lottery.
         """
         people = self._inputs(X, scores)
         draws = row_draws(self.schema.columns, people, self.seed) if ids is None else self._draws(X, ids)
@@ -78,9 +99,7 @@ class FairModel:
 
     def save(self, path: str | Path) -> None:
         """Write the model and its certificate as JSON, which `load_model` opens without any table."""
-        from .file import save_model  # which imports this module
-
-        save_model(self, path)
+        write_model(vars(self), path)
 
     def __repr__(self) -> str:
         kind = "a repair" if self.repair else "a policy"
@@ -97,17 +116,14 @@ class FairModel:
     def _inputs(self, X: Any, scores: Any) -> Any:
         people = self.schema.conform(X)
         if self.repair:
-            return as_table(people).assign(**{self.repair.column: self.repair.scores(scores, X, people)})
+            return self.repair.beside(people, self.repair.scores(scores, X, people))
         if scores is not None:
             raise ValueError("This model was taught from labels, and takes no scores.")
         return people
 
     def _chances(self, people: Any) -> Floats:
-        chances = self.policy.probabilities(people)
-        if not self.repair:
-            return chances
-        own: Floats = people[self.repair.column].to_numpy(float)
-        return np.minimum(self.repair.kept * own + (1 - self.repair.kept) * chances, 1)
+        policy = self.policy
+        return policy.mixed(people) if isinstance(policy, RepairedPolicy) else policy.probabilities(people)
 
     def _of_blends(self, table: pd.DataFrame) -> Floats:
         return self._chances(table if self.repair else self.schema.labelled(table))
@@ -125,3 +141,8 @@ class FairModel:
         if names.id.isna().any():
             raise ValueError(f"ids is missing in row {names.id.isna().argmax() + 1}. Give everybody one.")
         return row_draws([Column("id", levels=[MISSING])], names, self.seed)
+
+
+def load_model(path: str | Path) -> FairModel:
+    """Open what `model.save` wrote. The file is plain data, and opening it runs no code."""
+    return FairModel(**read_model(path))

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,46 +14,40 @@ from ..hypotheses import Policy
 from ..hypotheses.rules import from_plain, to_plain
 from ..tables.encoding import Column
 from ..tables.schema import Schema
-from .fair_model import FairModel
 from .repair import Repair
 
 KIND, FORMAT = "model", 1
 
 
-def save_model(model: FairModel, path: str | Path) -> None:
-    hypotheses = to_plain(model.policy.hypotheses if isinstance(model.policy, Policy) else None)
-    assert isinstance(model.policy, Policy)
-    certificate = model.certificate and replace(model.certificate, policy=None)
+def write_model(fields: dict[str, Any], path: str | Path) -> None:
+    """`fields` are a FairModel's."""
+    policy, typical, evidence, repair = (fields[name] for name in ("policy", "typical", "evidence", "repair"))
     record = {
-        "hypotheses": hypotheses,
-        "weights": model.policy.weights,
-        "schema": asdict(model.schema),
-        "typical": None if model.typical is None else model.typical.to_dict("list"),
-        "seed": model.seed,
-        "classes": model.classes,
-        "positive": model.positive,
-        "repair": model.repair and model.repair.plain(),
-        "certificate": certificate and asdict(certificate),
-        "in_words": str(model.evidence),
-    }
+        "hypotheses": to_plain(getattr(policy, "hypotheses", None)),
+        "weights": policy.weights,
+        "schema": asdict(fields["schema"]),
+        "typical": None if typical is None else typical.to_dict("list"),
+        "repair": repair and repair.plain(),
+        "certificate": None if isinstance(evidence, str) else asdict(replace(evidence, policy=None)),
+        "in_words": str(evidence),
+    } | {name: fields[name] for name in ("seed", "classes", "positive")}
     write_atomically(Path(path).expanduser(), dump_record(KIND, FORMAT, record))
 
 
-def load_model(path: str | Path) -> FairModel:
-    """Open what `model.save` wrote. The file is plain data, and opening it runs no code."""
-    record = parse_record(KIND, FORMAT, Path(path).name, Path(path).expanduser().read_bytes())
+def read_model(path: str | Path) -> dict[str, Any]:
+    record = parse_record({KIND: FORMAT}, Path(path).name, Path(path).expanduser().read_bytes())
     schema, certificate, evidence = record["schema"], record["certificate"], record["in_words"]
     if certificate and "settings" in certificate:
         evidence = Certificate(**certificate | {"settings": Settings(**certificate["settings"])})
     elif certificate:
         evidence = CheckCertificate(**certificate)
-    return FairModel(
-        Policy(from_plain(record["hypotheses"]), np.array(record["weights"])),
-        Schema(**schema | {"columns": [Column(**column) for column in schema["columns"]]}),
-        record["typical"] and pd.DataFrame(record["typical"]),
-        record["seed"],
-        evidence,
-        tuple(record["classes"]),
-        record["positive"],
-        record["repair"] and Repair.from_plain(record["repair"]),
-    )
+    return {
+        "policy": Policy(from_plain(record["hypotheses"]), np.array(record["weights"])),
+        "schema": Schema(**schema | {"columns": [Column(**column) for column in schema["columns"]]}),
+        "typical": record["typical"] and pd.DataFrame(record["typical"]),
+        "seed": record["seed"],
+        "evidence": evidence,
+        "classes": tuple(record["classes"]),
+        "positive": record["positive"],
+        "repair": record["repair"] and Repair.from_plain(record["repair"]),
+    }

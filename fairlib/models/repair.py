@@ -1,4 +1,4 @@
-"""The owner's part of a repaired model: where her scores come from, and what they mean."""
+"""The user's part of a repaired model: where the scores come from, and what they mean."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -6,24 +6,25 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Features, Floats
 from .._utils.checks import aligned, as_table, listing, require_columns
-from ..hypotheses import probabilities_of
+from ..hypotheses import Policy, probabilities_of
 from ..hypotheses.outside_models import positive_class
 from ..tables.encoding import as_words
-from ..tables.outcomes import Outcomes
+from ..tables.outcomes import TwoClasses
+from ..tables.schema import Schema
 
 UNNAMED = "your model's score"
 
 
 @dataclass(frozen=True)
 class Repair:
-    """A chance is `kept`·her score + (1 − `kept`)·a policy's."""
+    """A chance is `kept`·the user's score + (1 − `kept`)·a policy's."""
 
-    column: str  # where new tables hold her scores, and the name under which the policy's rules see them
-    outcomes: Outcomes
+    column: str  # where new tables hold the scores, and the name under which the policy's rules see them
+    outcomes: TwoClasses
     kept: float = 1
-    fitted: Any = None  # her own model, which is never saved
+    fitted: Any = None  # the user's own model, which is never saved
 
     @classmethod
     def of(cls, scores: Any, X: Any, y: Any, positive: Any) -> Self:
@@ -35,23 +36,29 @@ class Repair:
                     "the one that you mean."
                 )
             return cls(
-                UNNAMED, Outcomes(tuple(classes), positive_class(scores, classes, positive)), fitted=scores
+                UNNAMED, TwoClasses(tuple(classes), positive_class(scores, classes, positive)), fitted=scores
             )
         values, table = _column(scores, X), as_table(X)
         name = values.name if isinstance(values.name, str) else UNNAMED
         taken = name in table and not np.array_equal(as_words(table[name]), as_words(values))
-        return cls(UNNAMED if taken else name, Outcomes.of(values, positive, y))
+        return cls(UNNAMED if taken else name, TwoClasses.of(values, positive, y))
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any], fitted: Any = None) -> Self:
-        outcomes = Outcomes(tuple(plain["classes"]), plain["positive"], plain["decided"])
+        outcomes = TwoClasses(tuple(plain["classes"]), plain["positive"], plain["decided"])
         return cls(plain["column"], outcomes, plain["kept"], fitted)
 
     def plain(self) -> dict[str, Any]:
         return {"column": self.column, "kept": self.kept} | asdict(self.outcomes)
 
+    def beside(self, people: Any, scores: Floats) -> pd.DataFrame:
+        """A table of `people` with their scores, as the policy's rules see it."""
+        table = as_table(people)
+        table[self.column] = scores
+        return table
+
     def scores(self, source: Any, X: Any, features: Any) -> Floats:
-        """From a `source`, or else from X, or else from her model. A model is shown only its `features`."""
+        """From a `source`, or else from X, or else from the model. A model is shown only its `features`."""
         if source is None:
             source = self.column if isinstance(X, pd.DataFrame) and self.column in X else self.fitted
         if source is None:
@@ -62,6 +69,30 @@ class Repair:
         if _is_model(source):
             return probabilities_of(source, features, self.outcomes.positive)
         return self.outcomes.chances(_column(source, X))
+
+
+@dataclass(frozen=True, eq=False)
+class RepairedPolicy(Policy):
+    """The user's score, and the rules that share the rest. It finds the scores as its model does."""
+
+    repair: Repair
+    schema: Schema
+
+    def probabilities(self, X: Any) -> Floats:
+        people = self.schema.conform(X)
+        return self.mixed(self.repair.beside(people, self.repair.scores(None, X, people)))
+
+    def mixed(self, inputs: pd.DataFrame) -> Floats:
+        own, kept = inputs[self.repair.column].to_numpy(float), self.repair.kept
+        rules = Policy(self.hypotheses, self.weights).probabilities(inputs)
+        return np.asarray(np.minimum(kept * own + (1 - kept) * rules, 1))
+
+    def heaviest(self, n: int = 5) -> "pd.Series[float]":
+        own = pd.Series({self.repair.column: self.repair.kept}, name="weight")
+        return pd.concat([own, (1 - self.repair.kept) * super().heaviest(n)]).nlargest(n)
+
+    def on(self, features: Features) -> Floats:
+        raise ValueError("A repair's chances depend on your own scores too. Call probabilities(X).")
 
 
 def _is_model(source: Any) -> bool:

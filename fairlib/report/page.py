@@ -46,7 +46,13 @@ def write_report(
     `groups` holds one or more columns, with a row for each of X, whose approval rates are reported. `outcome`
     and `words` are as for `panel`. The page shows the people who were asked about, with their values.
     """
-    result, words = Outcome(interview), words or {}
+    if not isinstance(interview, Interview):
+        raise TypeError(f"A report is about an interview, and this is a {type(interview).__name__}.")
+    write_page(Outcome(interview), Path(path).expanduser(), groups, outcome, words or {})
+
+
+def write_page(result: Outcome, path: Path, groups: Any, outcome: str, words: Words) -> None:
+    interview = result.interview
     who = "a simulated auditor" if interview.simulated else text(interview.auditor)
     job = (
         "repaired a model's scores"
@@ -79,7 +85,7 @@ The table has {len(interview.X):,} rows.</p>
 {body}
 <p><small>Made by fairlib {VERSION}, with α = {interview.settings.alpha:g},
 ε = {interview.settings.epsilon:g} and seed {interview.seed}.</small></p></main></html>"""
-    write_atomically(Path(path).expanduser(), page.encode())
+    write_atomically(path, page.encode())
 
 
 def _rates(result: Outcome, groups: Any) -> str:
@@ -110,6 +116,7 @@ def _moved(result: Outcome, leaning: "pd.Series[float]", words: Words) -> str:
     moves = (chances.after - chances.before).loc[lambda move: move.abs() >= 0.005]
     if moves.empty:
         return "<p>Nobody's chance moved by as much as a point.</p>"
+    named = moves[moves.index.isin(interview.parts.people.rows)]
     columns = [name for name in leaning.index if name in interview.X][:5]
     rows = [
         [
@@ -118,7 +125,7 @@ def _moved(result: Outcome, leaning: "pd.Series[float]", words: Words) -> str:
             bar(chances.before[row]),
             bar(chances.after[row]),
         ]
-        for row in [*moves[moves < 0].nsmallest(N_MOVED).index, *moves[moves > 0].nlargest(N_MOVED).index]
+        for row in [*named[named < 0].nsmallest(N_MOVED).index, *named[named > 0].nlargest(N_MOVED).index]
     ]
     return (
         f"<p>Of {len(chances):,} held-out people, "

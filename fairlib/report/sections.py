@@ -8,6 +8,7 @@ import pandas as pd
 from .._utils.markup import bar, column_name, count, table, text
 from ..evaluation.certificate import percent_up
 from ..interview import Interview, Outcome
+from ..interview.record import Pair
 
 Words = Mapping[str, str]
 POLICIES = {
@@ -28,14 +29,17 @@ MEASURES = {
 
 
 def comparison(outcome: Outcome) -> str:
-    figures = outcome.comparison.drop(columns=[] if outcome.interview.repairing else ["approval rate"])
+    figures = outcome.comparison.drop(columns=["approval rate", "AUC"] if outcome.scores is None else [])
+    figures = figures.filter(list(POLICIES), axis=0)
     rows = [
         [POLICIES[str(name)], *(_figure(str(measure), value) for measure, value in row.items())]
         for name, row in figures.iterrows()
     ]
     notes = [
         f"Measured on {len(outcome.rows):,} people who were kept aside, and played no part in the learning.",
-        "<i>Error</i> is the share of wrong decisions, if each is drawn by lottery." * ("error" in figures),
+        "<i>Error</i> is the share of wrong decisions, if each is drawn by lottery."
+        if "error" in figures
+        else "",
         f"The cautious policy keeps everybody within {100 * outcome.interview.settings.tolerance:.0f} points "
         "of everybody else, a gap that always counts as fair.",
     ]
@@ -52,7 +56,7 @@ def worth(outcome: Outcome) -> str:
             "<p><b>On this table, the answers gained nothing over the cautious policy</b> that can be told "
             "from luck. That policy needs no questions, and can draw no complaint.</p>"
         )
-    better = "changes a score by" if outcome.interview.repairing else "errs"
+    better = "changes a score by" if outcome.scores is not None else "errs"
     return (
         f"<p><b>The answers were worth giving:</b> the model {better} {100 * gain:.1f} points less than the "
         f"cautious policy does (give or take {200 * standard_error:.1f}).</p>"
@@ -70,7 +74,7 @@ def certificate(interview: Interview, who: str) -> str:
         f"<p class='fl-certificate'>With 95% confidence, {who} would object to <b>at most "
         f"{percent_up(found.beta())}</b> of pairs of new people like these.</p><p><small>Of "
         f"{count(found.pairs, 'fresh pair')}, {found.wide or 'none'} had a gap wide enough to ask about. "
-        f"{asked * bool(found.asked)}</small></p>"
+        f"{asked if found.asked else ''}</small></p>"
     )
 
 
@@ -90,17 +94,17 @@ def shares(values: "pd.Series[float]", words: Words, heads: list[str], digits: i
     )
 
 
-def pair(interview: Interview, answer: dict[str, Any], words: Words, most: int = 4) -> str:
+def pair(interview: Interview, answer: Any, words: Words, most: int = 4) -> str:
     """Two people, the chances that they were shown with, and how they differ, in a sentence."""
     shown = zip(answer["rows"], answer["probabilities"], strict=True)
     names = " against ".join(f"{text(interview.name(row))} at {chance:.0%}" for row, chance in shown)
     differences = [
         f"{column_name(name, words)}: {first} / {second}"
-        for name, values in interview.X.iloc[answer["rows"]].items()
+        for name, values in interview.parts.people.shown(Pair.of(answer)).items()
         for first, second in [map(text, values)]
         if first != second
     ]
-    more = [f"and {len(differences) - most} more"] * (len(differences) > most)
+    more = [f"and {len(differences) - most} more"] if len(differences) > most else []
     return f"{names}<br><small>{'; '.join(differences[:most] + more) or 'alike in every column'}</small>"
 
 
@@ -109,7 +113,7 @@ def facts(person: pd.DataFrame, words: Words) -> str:
 
 
 def cost(interview: Interview, value: float) -> str:
-    return f"{100 * value:.2f} points of {'change' if interview.repairing else 'error'}"
+    return f"{100 * value:.2f} points of {interview.parts.family.aim}"
 
 
 def _figure(measure: str, value: float) -> str:

@@ -1,6 +1,8 @@
 """A sitting: one auditor's series of verdicts, saved after each. The panel is only a view of it."""
 
 import warnings
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +12,9 @@ import pandas as pd
 from .._utils.arrays import Floats, Ints
 from .._utils.checks import aligned, as_table, binary_labels, one_of, whole_number
 from ..evaluation.certificate import Certificate, certify_game
-from ..game import IID, Auditor, Complaint, Game, Round, Settings, Verdict
+from ..game import IID, Auditor, Complaint, Round, Settings, Verdict
+from ..game.arrivals import Played
+from ..game.referee import checked_verdict
 from ..hypotheses import Policy, expected_error, probabilities_of
 from ..learners import LEARNERS
 from ..learners.remembering import SLACK, gap_limit
@@ -18,9 +22,10 @@ from ..models import FairModel
 from ..models.explanation import typical_people
 from ..tables import split_rows
 from ..tables.schema import Schema
-from .file import fingerprint, require_same_data, series_name
+from .file import SittingFile, fingerprint, require_same_data, series_name
 from .purposes import Checking, Mending, Teaching
-from .record import Folder, Record
+from .record import Judged, SittingRecord
+from .recorded import Folder, Recorded, continued_or_begun
 
 
 class Rounds(IID):
@@ -30,25 +35,23 @@ class Rounds(IID):
         super().__init__(X, y)
         self.pool, self.seed = pool, seed
 
-    def _random_rows(self, game: Game, rng: np.random.Generator) -> Ints:
+    def _random_rows(self, game: Played, rng: np.random.Generator) -> Ints:
         stable = np.random.RandomState([self.seed, game.round])  # the same in every version of NumPy
         return self.pool[stable.randint(len(self.pool), size=game.settings.batch_size, dtype=np.int64)]
 
 
-class Sitting:
+class Sitting(Recorded[SittingRecord]):
     """Build one with `Sitting.teach`, `Sitting.check` or `Sitting.load`.
 
     `game.show()` is the batch to judge, `verdicts` the record so far, and `policy` the current policy.
     With a folder, it is saved to `path` from the first verdict on.
+    Those methods put together its `record` and its `file`.
     """
 
-    def __init__(self, record: Record, X: Any, y: Any) -> None:
-        self._record, fields = record, record.fields
-        self.X, self.labels = as_table(X), _labels(y, X)
-        self.auditor: str = fields["auditor"]
-        self.seed: int = fields["seed"]
-        self.n_batches: int = fields["n_batches"]
-        self.held_out: Ints = np.array(fields["held_out"], dtype=np.intp)
+    def __init__(self, record: SittingRecord, file: SittingFile | None, X: Any, labels: Floats) -> None:
+        super().__init__(record, file)
+        self.X, self.labels, self.n_batches = as_table(X), labels, record.n_batches
+        self.held_out: Ints = np.array(record.held_out, dtype=np.intp)
         self.training: Ints = np.setdiff1d(np.arange(len(self.X)), self.held_out)
         self._replay()
 
@@ -86,11 +89,9 @@ class Sitting:
         ids = None if ids is None else aligned("ids", ids, X)
         _, held_out = split_rows(len(X), seed, ids=ids)
         asked = hypotheses if ids is None or pd.Index(ids).is_unique else [hypotheses, held_out]
-        fields = _request(X, labels, auditor, learner, settings, seed, asked)
-        if path := Record.latest(folder, fields["series"]):
-            return cls.load(path, X, y)
-        fields |= Teaching.plan(as_table(X), labels, held_out, hypotheses, settings, seed)
-        return cls(Record.begin(fields, folder), X, y)
+        record = _request(X, labels, auditor, learner, settings, seed, asked)
+        plan = partial(Teaching.plan, record, as_table(X), labels, held_out, hypotheses)
+        return cls(*continued_or_begun(record, folder, plan), X, labels)
 
     @classmethod
     def check(
@@ -111,15 +112,12 @@ class Sitting:
 
         `positive` names the model's class, and the other options are those of `teach`.
         """
-        settings, frozen = (
-            _settings(alpha, epsilon, batch_size, n_batches),
-            probabilities_of(model, X, positive),
+        settings = _settings(alpha, epsilon, batch_size, n_batches)
+        frozen, labels = probabilities_of(model, X, positive), np.zeros(len(X))
+        record = _request(X, labels, auditor, None, settings, seed, frozen.round(9))
+        return cls(
+            *continued_or_begun(record, folder, lambda: replace(record, frozen=frozen.tolist())), X, labels
         )
-        fields = _request(X, _labels(None, X), auditor, None, settings, seed, frozen.round(9))
-        if path := Record.latest(folder, fields["series"]):
-            return cls.load(path, X)
-        fields |= {"settings": settings.plain(), "held_out": [], "frozen": frozen}
-        return cls(Record.begin(fields, folder), X, None)
 
     @classmethod
     def load(cls, path: str | Path, X: Any, y: Any = None) -> Self:
@@ -127,35 +125,26 @@ class Sitting:
 
         Columns of X that the sitting did not use are ignored.
         """
-        record = Record.open(path, "sitting")
-        y, data = y if record.fields["learner"] else None, record.fields["data"]
-        X = as_table(X).filter(items=data["columns"])
-        require_same_data(Path(path).name, data, fingerprint(X, _labels(y, X)))
-        return cls(record, X, y)
+        file = SittingFile(Path(path))
+        record = SittingRecord(**file.read("sitting"))
+        X = record.columns_of(X)
+        labels = binary_labels(y, X) if record.learner and y is not None else np.zeros(len(X))
+        require_same_data(file.path.name, record.data, fingerprint(X, labels))
+        return cls(record, file, X, labels)
 
     @property
     def learner(self) -> str | None:
         """Its name; None if the sitting only checks."""
-        name: str | None = self._record.fields["learner"]
-        return name
-
-    @property
-    def path(self) -> Path | None:
-        return self._record.path
+        return self.record.learner
 
     @property
     def finished(self) -> bool:
         return self.game.round == self.n_batches
 
     @property
-    def simulated(self) -> bool:
-        """Whether any verdict came from a program."""
-        return self._record.simulated
-
-    @property
-    def verdicts(self) -> list[dict[str, Any]]:
+    def verdicts(self) -> list[Judged]:
         """For each round: the rows shown, their probabilities, and the pair objected to, if any."""
-        return self._record.entries
+        return list(self.record.verdicts)
 
     @property
     def policy(self) -> Policy:
@@ -183,22 +172,13 @@ class Sitting:
 
     def simulate(self, auditor: Auditor, n_batches: int | None = None) -> Self:
         """Let a program give the next verdicts, marked as simulated. Refused once a person has given any."""
-        self._record.require_no_person()
-        for _ in range(self.n_batches - self.game.round if n_batches is None else n_batches):
-            self._take(auditor(*self.game.show()), simulated=True)
-        return self
-
-    def undo(self) -> None:
-        """Take back the last verdict."""
-        self._record.undo()
-        self._replay()
+        return self._simulate(auditor, n_batches)
 
     def start_again(self, learner: str | None = None) -> None:
         """Go back to the first batch, in a new file, optionally with another learner."""
         if learner and self.learner:
             one_of("learner", learner, LEARNERS)
-        self._record = self._record.again(learner=self.learner and (learner or self.learner))
-        self._replay()
+        self._begin_again(replace(self.record.blank(), learner=self.learner and (learner or self.learner)))
 
     def errors(self) -> "pd.Series[float]":
         """Expected error on the held-out people: now, at the start, unconstrained, constant and cautious."""
@@ -229,35 +209,55 @@ class Sitting:
         batch, shown = self.game.show()
         named = self.game.complaint(verdict, shown) or verdict  # a complaint puts the favoured first
         pair = None if named is None else [int(position) for position in list(named)[:2]]
-        entry = {
+        entry: Judged = {
             "rows": batch.rows.tolist(),
             "probabilities": shown.tolist(),
             "pair": pair,
             "simulated": simulated,
         }
-        self._record.add(entry)
+        self._save(verdicts=[*self.verdicts, entry])
         return self._play(entry)
 
+    def _ask(self, auditor: Auditor) -> None:
+        self._take(auditor(*self.game.show()), simulated=True)
+
+    def _would_repeat(self, auditor: Auditor) -> bool:
+        self._rewind()
+        try:
+            for entry in self.verdicts:
+                verdict = auditor(self.game.show()[0], np.array(entry["probabilities"]))
+                if set(checked_verdict(verdict, len(entry["rows"])) or ()) != set(entry["pair"] or ()):
+                    return False
+                self._play(entry)
+            return True
+        finally:
+            for entry in self.verdicts[self.game.round :]:
+                self._play(entry)
+
     def _replay(self) -> None:
-        arrivals = Rounds(self.X, self.labels, self.training, self.seed)
-        self._purpose = (Teaching if self.learner else Checking)(self._record.fields, arrivals, self.training)
-        self.game, self.first_policy = self._purpose.game, self._purpose.game.policy
-        self.mending: Mending | None = None
+        self._rewind()
         for entry in self.verdicts:
             self._play(entry)
 
-    def _play(self, entry: dict[str, Any]) -> Complaint | None:
+    def _rewind(self) -> None:
+        arrivals = Rounds(self.X, self.labels, self.training, self.seed)
+        self._purpose = (Teaching if self.learner else Checking)(self.record, arrivals, self.training)
+        self.game, self.first_policy = self._purpose.game, self._purpose.game.policy
+        self.mending: Mending | None = None
+
+    def _play(self, entry: Judged) -> Complaint | None:
         rows, shown, before = np.array(entry["rows"]), np.array(entry["probabilities"]), self.game.policy
-        pair = tuple(entry["pair"]) if entry["pair"] else None
+        pair = checked_verdict(entry["pair"], len(rows))
         complaint = self.game.replay(
             Round(rows, shown, pair, audited=True, random=True, labels=self.labels[rows])
         )
         self.mending = self._purpose.mending(before)
         return complaint
 
-
-def _labels(y: Any, X: Any) -> Floats:
-    return np.zeros(len(X)) if y is None else binary_labels(y, X)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if old := vars(self).pop("_record", None):  # pickled by version 0.2
+            Recorded.__init__(self, SittingRecord(**old.fields), vars(old)["_file"])
 
 
 def _settings(alpha: float, epsilon: float, batch_size: int, n_batches: int) -> Settings:
@@ -267,17 +267,18 @@ def _settings(alpha: float, epsilon: float, batch_size: int, n_batches: int) -> 
 
 def _request(
     X: Any, labels: Floats, auditor: str, learner: str | None, settings: Settings, seed: int, model: Any
-) -> dict[str, Any]:
-    """The fields that say which sitting was asked for."""
+) -> SittingRecord:
+    """Which sitting was asked for."""
     whole_number("seed", seed, 0)
     data = fingerprint(as_table(X), labels)
     game = [float(settings.alpha), float(settings.epsilon), settings.batch_size, settings.n_rounds]
-    return {
-        "kind": "sitting",
-        "auditor": str(auditor),
-        "series": series_name(str(auditor), [data, learner, game, seed, model]),
-        "learner": learner,
-        "n_batches": settings.n_rounds,
-        "seed": seed,
-        "data": data,
-    }
+    return SittingRecord(
+        auditor=str(auditor),
+        series=series_name(str(auditor), [data, learner, game, seed, model]),
+        seed=seed,
+        data=data,
+        order=list(data["columns"]),
+        learner=learner,
+        n_batches=settings.n_rounds,
+        settings=settings.plain(),
+    )

@@ -8,16 +8,24 @@ import secrets
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
+from filelock import Timeout
 
 from .._utils.arrays import Floats
 from .._utils.storage import digest, dump_record, parse_record, saving_lock, write_atomically
-from ..tables.encoding import Column, as_words
+from ..tables.encoding import Column, as_numbers, as_words
 
-FORMATS = {"sitting": 1, "interview": 1}
+FORMATS = {"sitting": 1, "interview": 2}
+OUR_NAME = re.compile(r"[^.]+\.\d{8}-\d{6}-(\d+)-[0-9a-f]{4}\.json")
+
+
+class Fingerprint(TypedDict):
+    rows: int
+    labels: str
+    columns: dict[str, str]
 
 
 class Unreadable(ValueError):
@@ -40,31 +48,38 @@ class SittingFile:
 
     @classmethod
     def new(cls, folder: Path, series: str) -> "SittingFile":
-        """A name that sorts after those of the series' earlier files. Nothing is written yet."""
-        number = len(list(folder.glob(f"{series}.*.json*"))) + 1
+        """The next file of the series. Nothing is written yet."""
+        number = max(_numbered(folder, series), default=(0,))[0] + 1
         now = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
         return cls(folder / f"{series}.{now}-{number:03}-{secrets.token_hex(2)}.json")
 
-    def read(self, kind: str = "sitting") -> dict[str, Any]:
+    def read(self, kind: str | None = None) -> dict[str, Any]:
         self._seen = self.path.read_bytes()
         try:
-            return parse_record(kind, FORMATS[kind], self.path.name, self._seen)
+            return parse_record({kind: FORMATS[kind]} if kind else FORMATS, self.path.name, self._seen)
         except ValueError as error:
             raise Unreadable(str(error), self.path) from None
 
     def write(self, record: dict[str, Any]) -> None:
-        content, folder = dump_record(record["kind"], FORMATS[record["kind"]], record), self.path.parent
-        with saving_lock(folder):
-            changed = self.path.exists() and self.path.read_bytes() != self._seen
-            if changed or latest(folder, self._series) not in (self._latest, None):
-                raise ValueError(
-                    "This record has changed in another tab, so this was not saved. Reload the page, or run "
-                    "the cell again, to continue from there."
-                )
-            for draft in folder.glob(f".{self._series}.*.part"):  # left by a process that was killed
-                draft.unlink()
-            write_atomically(self.path, content)
-            self._seen, self._latest = content, latest(folder, self._series)
+        content, folder = dump_record(record["kind"], record.get("format", 1), record), self.path.parent
+        try:
+            with saving_lock(folder):
+                self._require_current()
+                for draft in folder.glob(f".{self._series}.*.part"):  # left by a process that was killed
+                    draft.unlink()
+                write_atomically(self.path, content)
+                self._seen, self._latest = content, latest(folder, self._series)
+        except OSError as error:
+            cause = "another program holds its lock" if isinstance(error, Timeout) else error.strerror
+            raise OSError(f"Your answer was not saved in the folder {folder}: {cause}.") from error
+
+    def _require_current(self) -> None:
+        changed = self.path.exists() and self.path.read_bytes() != self._seen
+        if changed or latest(self.path.parent, self._series) not in (self._latest, None):
+            raise ValueError(
+                "This record has changed in another tab, so this was not saved. Reload the page, or run "
+                "the cell again, to continue from there."
+            )
 
 
 def saved_records(folder: str | Path, auditor: str) -> pd.DataFrame:
@@ -72,20 +87,11 @@ def saved_records(folder: str | Path, auditor: str) -> pd.DataFrame:
     rows = []
     for path in sorted(Path(folder).expanduser().glob(f"{_slug(auditor)}-*.json"), key=os.path.getmtime):
         with suppress(Unreadable):
-            record = SittingFile(path).read(saved_kind(path))
+            record = SittingFile(path).read()
             if record["auditor"] == auditor:
                 saved = datetime.fromtimestamp(path.stat().st_mtime).replace(microsecond=0)
                 rows.append((path.name, record["kind"], saved, sum("rows" in v for v in record["verdicts"])))
     return pd.DataFrame(rows[::-1], columns=["file", "kind", "saved", "verdicts"])
-
-
-def saved_kind(path: Path) -> str:
-    """Whether a file is an "interview" or a "sitting".
-
-    Anything else is left for the sitting's reader to refuse.
-    """
-    with path.expanduser().open("rb") as file:
-        return "interview" if b'"kind": "interview"' in file.read(100) else "sitting"
 
 
 def series_name(auditor: str, request: Any) -> str:
@@ -98,10 +104,16 @@ def _slug(auditor: str) -> str:
 
 
 def latest(folder: Path, series: str) -> Path | None:
-    return max(folder.glob(f"{series}.*.json"), default=None)
+    return max(_numbered(folder, series), default=(0, None))[1]
 
 
-def fingerprint(table: pd.DataFrame, labels: Floats) -> dict[str, Any]:
+def _numbered(folder: Path, series: str) -> list[tuple[int, Path]]:
+    """By the series' own count, since a clock can be set back. A copy has another name, and no number."""
+    paths = folder.glob(f"{series}.*.json")
+    return [(int(named[1]), path) for path in paths if (named := OUR_NAME.fullmatch(path.name))]
+
+
+def fingerprint(table: pd.DataFrame, labels: Floats) -> Fingerprint:
     """A hash of each column's values, which depends neither on dtypes nor on any library's version."""
     columns = {}
     for name, values in table.items():
@@ -109,11 +121,11 @@ def fingerprint(table: pd.DataFrame, labels: Floats) -> dict[str, Any]:
         if column.levels:
             columns[str(name)] = digest(as_words(values).tolist())[:16]
         else:
-            columns[str(name)] = _hash_numbers(pd.to_numeric(values).to_numpy(float, na_value=np.inf))
+            columns[str(name)] = _hash_numbers(np.nan_to_num(as_numbers(values), nan=np.inf))
     return {"rows": len(table), "labels": _hash_numbers(labels), "columns": columns}
 
 
-def require_same_data(name: str, saved: dict[str, Any], given: dict[str, Any]) -> None:
+def require_same_data(name: str, saved: Fingerprint, given: Fingerprint) -> None:
     old, new = saved["columns"], given["columns"]
     differing = [column for column in old | new if old.get(column) != new.get(column)]
     if saved["rows"] != given["rows"]:

@@ -13,6 +13,7 @@ from ..game import IID, Game, Settings
 from ..hypotheses import Policy
 from ..hypotheses.rules import from_plain, to_plain
 from ..learners import LEARNERS, fixed_game, prepare
+from .record import SittingRecord
 
 
 class Mending(NamedTuple):
@@ -27,11 +28,10 @@ class Mending(NamedTuple):
 class Teaching:
     """A warm-started learner hears the verdicts, and is compared with policies that heard none."""
 
-    def __init__(self, fields: dict[str, Any], arrivals: IID, training: Ints) -> None:
-        listed, labels = from_plain(fields["hypotheses"]), arrivals.labels[training]
-        self.game = Game(
-            listed, LEARNERS[fields["learner"]], arrivals, Settings(**fields["settings"]), fields["seed"]
-        )
+    def __init__(self, record: SittingRecord, arrivals: IID, training: Ints) -> None:
+        assert record.hypotheses and record.learner
+        listed, labels = from_plain(record.hypotheses), arrivals.labels[training]
+        self.game = Game(listed, LEARNERS[record.learner], arrivals, Settings(**record.settings), record.seed)
         self._first, self._constant = self.policy, best_constant(labels)
         losses = listed.losses(self.game.features[training], labels)
         self._unconstrained, self._cautious = (
@@ -41,15 +41,19 @@ class Teaching:
 
     @staticmethod
     def plan(
-        X: pd.DataFrame, labels: Floats, held_out: Ints, hypotheses: str, settings: Settings, seed: int
-    ) -> dict[str, Any]:
-        training = np.setdiff1d(np.arange(len(X)), held_out)
+        record: SittingRecord, X: pd.DataFrame, labels: Floats, held_out: Ints, hypotheses: str
+    ) -> SittingRecord:
+        training, settings = np.setdiff1d(np.arange(len(X)), held_out), Settings(**record.settings)
         require_both_labels(labels[training])
-        listed, settings = prepare(X.iloc[training], labels[training], hypotheses, "accurate", settings, seed)
+        listed, settings = prepare(
+            X.iloc[training], labels[training], hypotheses, "accurate", settings, record.seed
+        )
         # Constants as for 2,000 rounds, so that twenty batches of labels do not wash out the warm start.
         rate, penalty = replace(settings, n_rounds=2000).constants(listed)
         settings = replace(settings, learning_rate=rate, penalty=penalty)
-        return {"settings": settings.plain(), "held_out": held_out, "hypotheses": to_plain(listed)}
+        return replace(
+            record, settings=settings.plain(), held_out=held_out.tolist(), hypotheses=to_plain(listed)
+        )
 
     @property
     def policy(self) -> Policy:
@@ -78,10 +82,8 @@ class Teaching:
 class Checking:
     """A frozen model is shown, and the verdicts only count against it."""
 
-    def __init__(self, fields: dict[str, Any], arrivals: IID, training: Ints) -> None:
-        self.game = fixed_game(
-            np.array(fields["frozen"]), arrivals, Settings(**fields["settings"]), fields["seed"]
-        )
+    def __init__(self, record: SittingRecord, arrivals: IID, training: Ints) -> None:
+        self.game = fixed_game(np.array(record.frozen), arrivals, Settings(**record.settings), record.seed)
 
     @property
     def policy(self) -> NoReturn:

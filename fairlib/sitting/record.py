@@ -1,68 +1,52 @@
-"""What one auditor was shown and what she said, saved after every change."""
+"""What one auditor was shown and said, as typed, plain data. docs/formats.md describes the fields."""
 
-from pathlib import Path
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypedDict
 
-from .file import SittingFile, latest
+import pandas as pd
 
-Folder = str | Path | None
+from .._utils.checks import as_table
+from .file import Fingerprint
 
 
+@dataclass(frozen=True, kw_only=True)
 class Record:
-    """Plain `fields`, of which "verdicts" is the list of her entries. If a save fails, nothing changes."""
+    """What a sitting and an interview both keep."""
 
-    def __init__(self, fields: dict[str, Any], file: SittingFile | None) -> None:
-        self.fields, self._file = fields, file
+    kind: str
+    format: int = 1  # the oldest that can hold this record
+    auditor: str
+    series: str
+    seed: int
+    data: Fingerprint
+    order: list[str] | None = None  # of the columns, since JSON's keys have none
+    hypotheses: dict[str, Any] | None = None
+    verdicts: list[Any] = field(default_factory=list)
 
-    @classmethod
-    def begin(cls, fields: dict[str, Any], folder: Folder) -> Self:
-        """Nothing is written until the first entry."""
-        file = None if folder is None else SittingFile.new(Path(folder).expanduser(), fields["series"])
-        return cls(fields | {"verdicts": []}, file)
+    def columns_of(self, X: Any) -> pd.DataFrame:
+        """Those that were used, in their order. Older records have it only in their class."""
+        known = self.order or [column["name"] for column in (self.hypotheses or {}).get("columns", [])]
+        used = self.data["columns"]
+        return as_table(X).filter(items=[name for name in known or used if name in used])
 
-    @classmethod
-    def open(cls, path: str | Path, kind: str) -> Self:
-        file = SittingFile(Path(path))
-        return cls(file.read(kind), file)
+    def blank(self) -> Self:
+        """The record as it was before anything was shown."""
+        return replace(self, verdicts=[])
 
-    @staticmethod
-    def latest(folder: Folder, series: str) -> Path | None:
-        return None if folder is None else latest(Path(folder).expanduser(), series)
 
-    @property
-    def path(self) -> Path | None:
-        return self._file.path if self._file else None
+class Judged(TypedDict):
+    rows: list[int]
+    probabilities: list[float]
+    pair: list[int] | None
+    simulated: bool
 
-    @property
-    def entries(self) -> list[dict[str, Any]]:
-        return list(self.fields["verdicts"])
 
-    @property
-    def simulated(self) -> bool:
-        return any(entry["simulated"] for entry in self.entries)
-
-    def require_no_person(self) -> None:
-        if not all(entry["simulated"] for entry in self.entries):
-            raise ValueError("This record holds a person's verdicts, and is not padded with simulated ones.")
-
-    def add(self, entry: dict[str, Any], **changes: Any) -> None:
-        self._save(verdicts=[*self.entries, entry], **changes)
-
-    def undo(self) -> None:
-        if not self.entries:
-            raise ValueError("There is no verdict to undo.")
-        self._save(verdicts=self.entries[:-1])
-
-    def again(self, **changes: Any) -> Self:
-        """An empty record of the same series, in a new file.
-
-        It is saved at once, so that a reload finds it.
-        """
-        fresh = self.begin(self.fields | changes, self.path.parent if self.path else None)
-        fresh._save()
-        return fresh
-
-    def _save(self, **changes: Any) -> None:
-        if self._file:
-            self._file.write(self.fields | changes)
-        self.fields = self.fields | changes
+@dataclass(frozen=True, kw_only=True)
+class SittingRecord(Record):
+    kind: str = "sitting"
+    verdicts: list[Judged] = field(default_factory=list)
+    learner: str | None
+    n_batches: int
+    settings: dict[str, Any]
+    held_out: list[int] = field(default_factory=list)
+    frozen: list[float] | None = None

@@ -2,39 +2,25 @@
 
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 
+from .._utils.checks import named
 from .._utils.storage import digest
 from ..auditors import between_rows
 from ..evaluation import best_fair_policy, cautious_policy, certify, measure_beta, most_accurate
+from ..evaluation.comparison import rules_for
 from ..game import Auditor
-from ..hypotheses import expected_error, probabilities_of
+from ..hypotheses import expected_error
 from ..interview import Interview
 from ..tables import split_rows
-from .grid import named
+from .plans import InterviewPlan
 
 MEASURES = ["complaints", "online_error", "error", "constant_error", "cautious_error", "beta"]
 Measures = Mapping[str, Callable[..., float]]
-
-
-@dataclass(eq=False)
-class InterviewPlan(BaseEstimator):  # type: ignore[misc]
-    """Hand this to `run_sweep` in place of a model, to sweep simulated interviews.
-
-    `auditor` answers `n_questions`, which are "chosen" or "random" `questions`, and `n_checks`.
-    """
-
-    auditor: Auditor
-    n_questions: int = 40
-    n_checks: int = 30
-    alpha: float = 0.1
-    epsilon: float = 0.1
-    questions: str = "chosen"
 
 
 def run_cell(model: Any, seed: int, X: Any, y: Any, measures: Measures, n_points: int) -> dict[str, Any]:
@@ -47,27 +33,28 @@ def run_cell(model: Any, seed: int, X: Any, y: Any, measures: Measures, n_points
         people, distance = X.take(test, axis=0), getattr(model.auditor, "distance", None)
         tolerance = model.alpha + model.epsilon
         positive = getattr(model, "positive", None)
-        labels = 1.0 * (y == (np.unique(y)[-1] if positive is None else positive))
+        labels = (y == (np.unique(y)[-1] if positive is None else positive)).astype(float)
 
         def judged(fitted: Any) -> dict[str, Any]:
-            chances = probabilities_of(fitted, people)
+            chances = fitted.chances(people)
             beta = measure_beta(chances, people, distance, tolerance).value if distance else None
             return {"error": expected_error(chances, labels[test]), "beta": beta}
 
+        known = X.take(train, axis=0)
         if isinstance(model, InterviewPlan):
-            run, found, curves, happened = _interview(model, seed, X, labels, judged, n_points)
-            fitted = run.model
+            run = model.begin(X, labels, seed)
+            (found, curves, happened), fitted = _interview(run, model.auditor, judged, n_points), run.model
         else:
-            run = clone(model).set_params(random_state=seed).fit(X.take(train, axis=0), y[train])
-            found, curves, happened = _game(run, distance, n_points)
-            fitted = run.model_
-        cautious = cautious_policy(fitted.policy.hypotheses, X.take(train, axis=0), labels[train], tolerance)
+            run = clone(model).set_params(random_state=seed).fit(known, y[train])
+            (found, curves, happened), fitted = _game(run, distance, n_points), run.model_
+        known = fitted.schema.conform(known)
+        cautious = cautious_policy(rules_for(fitted, known, labels[train]), known, labels[train], tolerance)
         found |= judged(fitted) | {
             "constant_error": float(np.mean(y[test] != pd.Series(y[train]).mode()[0])),
             "cautious_error": expected_error(cautious.probabilities(people), labels[test]),
         }
         found |= {name: float(measure(run, people, y[test])) for name, measure in measures.items()}
-        numbers = [happened, probabilities_of(fitted, people), [value or 0 for value in found.values()]]
+        numbers = [happened, fitted.chances(people), [value or 0 for value in found.values()]]
         trace = digest([np.round(each, 8) + 0.0 for each in numbers])
         return {
             "measures": found | {"failure": None},
@@ -105,21 +92,19 @@ def _game(model: Any, distance: Any, n_points: int) -> tuple[dict[str, Any], Any
     return found, curves, history[["error", "gap"]].fillna(0).to_numpy()
 
 
-def _interview(plan: Any, seed: int, X: Any, labels: Any, judged: Any, n_points: int) -> tuple[Any, ...]:
-    options = plan.get_params(deep=False)
-    auditor = options.pop("auditor")
-    interview, points = Interview.teach(X, labels, folder=None, seed=seed, **options), []
-    for stop in _stops(plan.n_questions, n_points) if n_points else []:
+def _interview(interview: Interview, auditor: Auditor, judged: Any, n_points: int) -> tuple[Any, Any, Any]:
+    points = []
+    for stop in _stops(interview.n_questions, n_points) if n_points else []:
         interview.simulate(auditor, stop - len(interview.answers))
         points.append({"round": stop, "complaints": len(interview.complaints)} | judged(interview.model))
     interview.simulate(auditor)
     found = {"complaints": len(interview.complaints), "certified_beta": certify(interview).beta()}
     curves = {name: [point[name] for point in points] for name in points[0]} if points else None
-    return interview, found, curves, [answer["probabilities"] for answer in interview.answers]
+    return found, curves, [answer["probabilities"] for answer in interview.answers]
 
 
 def _described(auditor: Any, X: Any) -> Any:
-    """Her kind, and a hash of her distance on 500 pairs, which tells her from others of that kind."""
+    """Its kind, and a hash of its distance on 500 pairs, which tells it from others of that kind."""
     if not hasattr(auditor, "distance"):
         return named(auditor)
     distances = between_rows(auditor.distance, X)(*np.random.RandomState(0).randint(len(X), size=(2, 500)))

@@ -7,12 +7,12 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-import numpy as np
 from sklearn.base import clone
 
-from .._utils.checks import listing
+from .._utils.checks import listing, named
 
-Plain = str | int | float | np.number | None
+# Unless they are set, parameters that are newer than the store's format leave a cell's key as it was.
+LATER = ["hypotheses", "n_draws"]
 
 
 class Configuration(NamedTuple):
@@ -47,10 +47,12 @@ def configurations(model: Any, grid: Mapping[str, Any]) -> list[Configuration]:
         options = {name: values[name] for name in own if _takes(varied.learner, name)}
         labels |= {name: None for name in own if name not in options}
         parameters = varied.get_params(deep=False) | options
+        for name in ("random_state", *(name for name in LATER if parameters.get(name) is None)):
+            parameters.pop(name, None)
         if options:
             varied.learner = partial(varied.learner, **options)
         if not any(labels == earlier.labels for earlier in found):
-            settings = {name: named(value) for name, value in parameters.items() if name != "random_state"}
+            settings = {name: named(value) for name, value in parameters.items()}
             found.append(Configuration(varied, labels, settings))
     return found
 
@@ -60,16 +62,6 @@ def with_values(labels: dict[str, Any], settings: dict[str, Any]) -> dict[str, A
     return labels | {
         f"{n}_value": settings[n] for n, label in labels.items() if settings.get(n, label) != label
     }
-
-
-def named(value: Any) -> Any:
-    if isinstance(value, partial):
-        given = [
-            *map(str, map(named, value.args)),
-            *(f"{name}={named(v)}" for name, v in value.keywords.items()),
-        ]
-        return f"{named(value.func)}({', '.join(given)})"
-    return value if isinstance(value, Plain) else getattr(value, "__name__", type(value).__name__)
 
 
 def _takes(learner: Any, option: str) -> bool:

@@ -37,7 +37,7 @@ class Column:
             counts = as_words(values).value_counts(sort=False).sort_values(ascending=False, kind="stable")
             return cls(name, list(counts.index[:MOST_CATEGORIES]))
         else:
-            numbers = _numbers(values)
+            numbers = as_numbers(values)
         known = np.sort(numbers[~np.isnan(numbers)])
         known = known if len(known) else np.zeros(1)
         knots = np.unique(known[np.linspace(0, len(known) - 1, 201).astype(int)])
@@ -50,7 +50,7 @@ class Column:
 
     def read(self, table: pd.DataFrame) -> Floats:
         values = table[self.name]
-        numbers = _codes(values, self.levels) if self.levels else _numbers(values)
+        numbers = _codes(values, self.levels) if self.levels else as_numbers(values)
         return np.where(np.isnan(numbers), self.median if self.ordered else -1, numbers)
 
     def mostly_outside(self, table: pd.DataFrame) -> bool:
@@ -119,7 +119,7 @@ def _codes(values: "pd.Series[Any]", levels: list[str]) -> Floats:
     return np.where(codes < 0, np.nan, codes)
 
 
-def _numbers(values: "pd.Series[Any]") -> Floats:
+def as_numbers(values: "pd.Series[Any]") -> Floats:
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, and column {values.name!r} holds some.")
     if values.dtype.kind in "mM":

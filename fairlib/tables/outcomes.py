@@ -1,4 +1,4 @@
-"""The two outcomes as a user names them, and her own model's scores for one of them."""
+"""The two outcomes as a user names them, and the user's own scores for one of them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,8 +16,8 @@ YES = {"1", "true", "yes", "y"}
 
 
 @dataclass(frozen=True)
-class Outcomes:
-    """Her scores are chances of the class `positive` or, if `decided`, are themselves among the `classes`.
+class TwoClasses:
+    """The scores are chances of the class `positive` or, if `decided`, are themselves among the `classes`.
 
     That is settled once, because a short table of chances can look like decisions.
     """
@@ -65,6 +65,9 @@ class Outcomes:
         """1 for `positive`. If y does not hold the classes, it must be 0 or 1 already."""
         y = np.asarray(aligned("y", y, X))
         return binary_labels(y == self.positive if set(y.ravel().tolist()) <= set(self.classes) else y, X)
+
+
+Outcomes = TwoClasses  # its name in version 0.2, and in what that pickled
 
 
 def positive_among(classes: list[Any], positive: Any) -> Any:

@@ -10,7 +10,7 @@ import pandas as pd
 from .._utils.checks import listing
 from .column_types import fold
 from .encoding import as_words
-from .outcomes import Outcomes, positive_among
+from .outcomes import TwoClasses, positive_among
 from .suspects import identifies, warn_if_reversed, warn_of_suspects
 
 
@@ -29,7 +29,7 @@ class Study:
     unlabelled: int
     rest: pd.DataFrame = field(default_factory=pd.DataFrame)  # every column that is not in X
     roles: dict[str, Any] = field(default_factory=dict)
-    outcomes: Outcomes = field(default_factory=Outcomes)  # how the prediction column gives the scores
+    outcomes: TwoClasses = field(default_factory=TwoClasses)  # how the prediction column gives the scores
 
     @property
     def predicted(self) -> "pd.Series[Any]":
@@ -99,7 +99,7 @@ def assign_roles(
     if len(set_aside) == others.shape[1]:
         raise ValueError(f"No column is left to learn from. Set aside as identifiers: {listing(set_aside)}.")
     ids = complete(rows[roles["id"][0]]) if id else pd.Series(rows.index + 1, rows.index)
-    outcomes, scores = Outcomes(), None
+    outcomes, scores = TwoClasses(), None
     if prediction:
         predicted = complete(rows[roles["prediction"][0]])
         outcomes = _outcomes(predicted, rows[label] if label else None, positive)
@@ -140,13 +140,13 @@ def _binary(labels: "pd.Series[Any]", positive: object) -> tuple["pd.Series[int]
     return (words == chosen).astype(int), chosen
 
 
-def _outcomes(predicted: "pd.Series[Any]", labels: "pd.Series[Any] | None", positive: object) -> Outcomes:
+def _outcomes(predicted: "pd.Series[Any]", labels: "pd.Series[Any] | None", positive: object) -> TwoClasses:
     if labels is None:
-        return Outcomes.of(predicted, positive)
+        return TwoClasses.of(predicted, positive)
     classes = tuple(sorted(as_words(labels).unique()))
     if set(map(fold, as_words(predicted).unique())) <= set(map(fold, classes)):
-        return Outcomes(classes, positive, decided=True)
-    return Outcomes.of(predicted)  # chances of the positive label, or yes and no
+        return TwoClasses(classes, positive, decided=True)
+    return TwoClasses.of(predicted)  # chances of the positive label, or yes and no
 
 
 def complete(values: "pd.Series[Any]") -> "pd.Series[Any]":

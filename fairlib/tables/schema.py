@@ -40,7 +40,7 @@ class Schema:
         known = [*self.names, *self.reading.get("columns", [])]
         return next((each for each in known if fold(each) == fold(name)), name)
 
-    def conform(self, X: Any, user: str = "the model") -> Any:
+    def conform(self, X: Any) -> Any:
         """X, with the training table's columns in their order. An array's columns are taken by position."""
         table = as_table(X)
         named = self.headings is not None and all(isinstance(name, str) for name in self.headings)
@@ -49,7 +49,7 @@ class Schema:
             table = table[self.names]
         if table.shape[1] != len(self.names):
             raise ValueError(
-                f"X has {table.shape[1]} features, but {user} is expecting "
+                f"X has {table.shape[1]} features, but FairModel is expecting "
                 f"{len(self.names)} features as input."
             )
         table = table.set_axis(self.names, axis=1)

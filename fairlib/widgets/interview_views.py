@@ -23,7 +23,7 @@ def question(interview: Interview, asked: Question, order: list[str], outcome: s
     part, after = ("Check", "The model is frozen.") if asked.checking else ("Question", "Then a short check.")
     lead = "<b>Suppose</b> that the model gave" if asked.supposed else "The model gives"
     names = [text(interview.name(row)) for row in asked.rows]
-    facts = {name: [text(value) for value in values] for name, values in interview.X.iloc[asked.rows].items()}
+    facts = {name: [text(value) for value in values] for name, values in asked.people.items()}
     lines = [_line(column_name(name, words), *facts[name]) for name in order]
     heads = "".join(
         f'<th scope="col">{name}{bar(p)}</th>' for name, p in zip(names, asked.probabilities, strict=True)

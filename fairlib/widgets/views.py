@@ -56,7 +56,7 @@ def _card(person: Person, chosen: bool) -> str:
         f"<div><span>{column_name(name)}</span><b>{text(value)}</b></div>"
         for name, value in facts[:CARD_LINES]
     ]
-    more = f"<small>{len(facts) - CARD_LINES} more when compared</small>" * (len(facts) > CARD_LINES)
+    more = f"<small>{len(facts) - CARD_LINES} more when compared</small>" if facts[CARD_LINES:] else ""
     style, tick = ("fl-card fl-chosen", "✓ ") if chosen else ("fl-card", "")
     said = ", ".join(f"{name} {plain_value(value)}" for name, value in facts[:CARD_LINES])
     label = escape(f"{person.name}, chance {person.probability:.0%}. {said}").replace("$", "&#36;")

@@ -57,6 +57,14 @@ def test_inequality_5_holds_on_average_and_binds():
     assert np.mean([left_side(Hedge, seed) for seed in range(3)]) <= budget < left_side(deaf(Hedge), 0)
 
 
+def test_a_person_is_accepted_with_the_chance_that_was_shown(X, y):
+    shown = np.where(X.age > 40, 0.8, 0.1)
+    game = fl.learners.fixed_game(shown, fl.IID(X, y), fl.Settings(n_rounds=400, feedback="one-sided"), 0)
+    accepted = np.array([played.accepted for played in game.play(None).log])
+    for chance in (0.1, 0.8):
+        assert accepted[shown[game.rows] == chance].mean() == pytest.approx(chance, abs=0.03)
+
+
 def test_a_class_that_is_never_listed_can_explore(X):
     cells = Labellings(lambda X: 1 * (X.age > 40), 2)
     game = fl.Game(cells, ContextFTPL, fl.IID(X, X.age > 40), fl.Settings(n_rounds=300), feedback="one-sided")

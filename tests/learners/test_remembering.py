@@ -43,3 +43,8 @@ def test_every_complaint_stays_mended(X, y):
     p, complaints = game.policy.probabilities(X), game.history.query("complaint")
     assert len(complaints) > 3
     assert (p[complaints.higher] - p[complaints.lower] <= complaints.gap - 0.1 + 0.01).all()
+
+
+@pytest.mark.parametrize(("gap", "limit"), [(0.5, 0.2), (0.35, 0.1), (0.15, 0.1)])
+def test_no_complaint_demands_a_gap_below_alpha(gap, limit):
+    assert fl.learners.gap_limit(gap, fl.Settings(alpha=0.1, epsilon=0.3)) == pytest.approx(limit)

@@ -3,28 +3,15 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from instances import loans
+from instances import answer_all, by_age, loans, rich, short
 from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
 
 import fairlib as fl
 from fairlib.auditors import GradeDistance, between_rows
 from fairlib.evaluation import CheckCertificate, best_policy_within, measure_beta
-from fairlib.interview import Outcome, guess
-
-
-def by_age(X):
-    return fl.SimulatedAuditor(fl.RankDistance(X, ["age"], scale=0.8))
-
-
-def short(X, y, **options):
-    return fl.Interview.teach(X, y, **{"folder": None, "n_questions": 5, "n_checks": 3} | options)
-
-
-def answer_all(interview, *cycle):
-    while not interview.finished:
-        interview.answer(cycle[len(interview.answers) % len(cycle)])
-    return interview
+from fairlib.interview import Outcome
+from fairlib.interview.choosers import guess
 
 
 def test_chosen_questions_make_compas_fair_where_random_ones_do_not():
@@ -49,6 +36,18 @@ def test_when_complaints_dry_up_every_second_question_looks_elsewhere(X, y, monk
     asked = short(X, y, n_questions=23).simulate(lambda *_: None, 23).answers
     apart = np.ptp(X.income.rank(pct=True).to_numpy()[[answer["rows"] for answer in asked]], axis=1)
     assert apart[3::2].mean() > 3 * apart[4::2].mean()
+
+
+def test_an_answer_reweights_the_guess(monkeypatch):
+    monkeypatch.setattr(guess, "N_MOVES", 0)
+    rng, differences = np.random.RandomState(0), np.full((1, 3, 2), 0.4, np.float32)
+    prior = guess.Guess.prior(2, rng)
+    chance = prior.objects(prior.distances(differences), 0.3).ravel()
+    for objected, likelihood in [(True, chance), (False, 1 - chance)]:
+        heard = prior.hearing(differences[0], 0.3, objected, rng)
+        bayes = np.average(chance, weights=0.02 + 0.96 * likelihood)
+        assert heard.objects(heard.distances(differences), 0.3).mean() == pytest.approx(bayes, abs=0.01)
+        assert abs(bayes - chance.mean()) > 0.1
 
 
 def test_what_is_shown_and_to_whom(X, y):
@@ -98,23 +97,20 @@ def test_a_wrong_guess_never_yields_a_constraint_that_a_fair_policy_breaks(X, y,
     assert (chances[higher] - chances[lower] <= limits + 1e-5).all()
 
 
-def test_the_certificate_covers_at_its_stated_confidence():
-    """Each run has a fresh table from one population, on which the truth is measured."""
+def test_the_certificate_covers_a_model_that_is_really_unfair():
+    """Each run has a fresh table from one population. A bound even a fifth too small would miss too often."""
     population, _ = loans(20_000, seed=10**6)
-    distance, limits, truths = fl.RankDistance(population, ["age"], scale=0.8), [], []
+    distance, limits = fl.RankDistance(population, ["age"], scale=0.3), []
     i, j = population[:10_000], population[10_000:]
-    apart = distance(i, j)
-    for seed in range(60):
-        X, _ = loans(200, seed)
+    truth = (np.abs(np.subtract(*(rich(t).to_numpy() for t in (i, j)))) > distance(i, j) + 0.2).mean()
+    for seed in range(40):
+        X, _ = loans(1200, seed)
         interview = fl.Interview.repair(
-            X.income.clip(0, 5000) / 5000, X, folder=None, n_questions=1, n_checks=12, seed=seed
+            rich(X), X[["age"]], folder=None, n_questions=0, n_checks=60, seed=seed
         )
-        model = interview.simulate(fl.SimulatedAuditor(distance)).model
-        first, second = (model.predict_proba(t, t.income.clip(0, 5000) / 5000)[:, 1] for t in (i, j))
-        truths.append((np.abs(first - second) > apart + 0.2).mean())
-        limits.append(fl.certify(interview, delta=0.3).beta())
-    misses, halved = np.greater(truths, limits).sum(), np.greater(truths, np.divide(limits, 3)).sum()
-    assert misses <= binom.ppf(0.999, 60, 0.3) < halved
+        limits.append(fl.certify(interview.simulate(fl.SimulatedAuditor(distance)), delta=0.3).beta())
+    misses, if_smaller = (np.sum(truth > share * np.array(limits)) for share in (1, 0.8))
+    assert truth > 0.4 and misses <= 0.3 * 40 < if_smaller
 
 
 @pytest.mark.parametrize(("wide", "objects"), [(0.05, 0.9), (0.3, 0.1), (0.5, 0.5), (1, 0.11)])

@@ -6,9 +6,8 @@ four forms:
     Σ w·|Δ|,    (Σ (w·Δ)²)^(1/2),    (Σ (w·Δ)⁶)^(1/6),    or |Σ w·Δ|, in which a merit makes up for a fault.
 
 Δ is in percentile ranks or in the column's own units, and is 0 or 1 for a category. The distance d is the
-form to a power. She objects to a gap g with chance sigmoid((g − tolerance − d)/blur). But with chance `whim`
-she has a reason that the particle does not know, and may object however far apart the two seem. People are
-like that.
+form to a power. The auditor objects to a gap g with chance sigmoid((g − tolerance − d)/blur). But with chance
+`whim` there is a reason that the particle does not know, and an objection however far apart the two seem.
 """
 
 from dataclasses import dataclass, replace
@@ -18,8 +17,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtri
 
-from .._utils.arrays import Bools, Floats, Ints
-from ..tables.encoding import Column, as_words
+from ..._utils.arrays import Bools, Floats
+from ...tables.encoding import Column, as_words
+from ..people import Pairs
 
 N_PARTICLES, N_MOVES = 600, 8
 RANKS, UNITS, MERITS = range(3)
@@ -50,19 +50,19 @@ class Differences:
                 merits = pd.Series(chances).groupby(ranks).transform("mean").rank(pct=True).to_numpy()
             self._places[:, :, j] = np.column_stack([ranks, units, merits])
 
-    def of(self, pairs: Ints) -> Floats:
+    def of(self, pairs: Pairs) -> Floats:
         """Pairs × (ranks, units, merits) × columns. Only the merits keep their sign."""
-        differences = self._places[pairs[:, 0]] - self._places[pairs[:, 1]]
+        differences = self._places[pairs.ends[:, 0]] - self._places[pairs.ends[:, 1]]
         differences[:, :MERITS] = np.minimum(np.abs(differences[:, :MERITS]), 1)
-        return np.asarray(differences)
+        return np.where(pairs.changed[:, None], differences, 0)
 
 
 @dataclass(frozen=True)
 class Guess:
     particles: Floats  # a row each, of uniform numbers: one for each trait, then one for each column
-    differences: Floats  # what she has been asked so far,
+    differences: Floats  # what has been asked so far,
     excesses: Floats  # by how much each gap passed the tolerance,
-    objected: Bools  # and what she said
+    objected: Bools  # and what was said
 
     @classmethod
     def prior(cls, n_columns: int, rng: np.random.RandomState) -> Self:
@@ -97,7 +97,7 @@ class Guess:
 
     @property
     def informed(self) -> bool:
-        """It takes both fair and unfair pairs to see what matters to her."""
+        """It takes both fair and unfair pairs to see what matters."""
         return bool(self.objected.any() and not self.objected.all())
 
     @property
@@ -110,7 +110,7 @@ class Guess:
         return np.asarray(weights * 1.3 / (used * uniform.shape[1]))
 
     def shares(self, differences: Floats) -> Floats:
-        """Each column's share in her distance, on pairs that differ like these."""
+        """Each column's share in the distance, on pairs that differ like these."""
         parts = self.weights * differences[:, RANKS].mean(axis=0)
         return np.asarray((parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-12)).mean(axis=0))
 

@@ -1,18 +1,18 @@
 """What a policy aims at, among those that meet every complaint: accuracy, or nearness to given scores.
 
-Either way it is a pure function of the complaints, so that withdrawing one is exact. A complaint is a row
-of `directions`, h(higher) − h(lower) for each hypothesis h, with `directions·weights ≤ limits`.
+A complaint is a row of `directions`, h(higher) − h(lower) for each h, with `directions·weights ≤ limits`.
 """
 
 import numpy as np
 from scipy.linalg import cholesky
 from scipy.optimize import minimize, nnls
 
-from .._utils.arrays import Bools, Features, Floats
-from ..hypotheses import softmax
-from ..learners.warm_start import WARMTH
+from ..._utils.arrays import Bools, Features, Floats
+from ...hypotheses import softmax
+from ...learners.warm_start import WARMTH
 
 RETREAT = 9  # the complaints over which the prior moves toward the constants, by at most a nat each
+MOST_STARTS = 5
 FIRMNESS = 1000  # how much more a constraint counts than the scores do, in the least-squares form
 
 
@@ -31,7 +31,9 @@ class Accurate:
         self._step = min(1, lead / 2 / RETREAT)
 
     def weights(self, directions: Floats, limits: Floats) -> Floats:
-        start = self._step * min(len(limits), RETREAT) * self._constant - WARMTH * self.error_rates
+        start = (
+            np.where(self._constant, self._step * min(len(limits), RETREAT), 0) - WARMTH * self.error_rates
+        )
 
         def dual(multipliers: Floats) -> tuple[float, Floats]:
             log_weights = start - multipliers @ directions
@@ -41,12 +43,14 @@ class Accurate:
 
         if not len(limits):
             return softmax(start)
-        exact = {"ftol": 0, "gtol": 1e-7, "maxiter": 2000}
-        bounds = [(0, None)] * len(limits)
-        best = minimize(
-            dual, np.zeros(len(limits)), jac=True, method="L-BFGS-B", bounds=bounds, options=exact
-        )
-        return softmax(start - best.x @ directions)
+        how = {"jac": True, "method": "L-BFGS-B", "options": {"ftol": 0, "gtol": 1e-7, "maxiter": 2000}}
+        multipliers = np.zeros(len(limits))
+        for _ in range(MOST_STARTS):  # L-BFGS-B can stall, and still report success
+            multipliers = minimize(dual, multipliers, bounds=[(0, None)] * len(limits), **how).x
+            # At the optimum every limit is met, and only one that binds has a multiplier.
+            if np.abs(np.minimum(multipliers, dual(multipliers)[1])).max() < 1e-5:
+                break
+        return softmax(start - multipliers @ directions)
 
     def cost(self, weights: Floats) -> float:
         """The error rate on the training rows."""

@@ -11,13 +11,14 @@ from instances import loans
 from scipy.optimize import minimize
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import get_scorer, roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import fairlib as fl
 from fairlib.evaluation import measure_beta
 from fairlib.interview import Outcome
-from fairlib.interview.goals import Faithful
+from fairlib.interview.families.goals import Faithful
 
 X, y = loans(1500)
 DISTANCE = fl.RankDistance(X, ["income"], scale=1)
@@ -254,3 +255,26 @@ def test_the_report_is_one_page_and_her_text_stays_text(hers, tmp_path):
         "95% confidence",
     ]:
         assert words in page
+
+
+@KINDS
+def test_a_model_agrees_with_its_policy_its_certificates_and_scikit_learns_scorers(models, kind):
+    model = models[kind]
+    chances, truth = (
+        model.chances(X),
+        np.where(y, model.positive, next(c for c in model.classes if c != model.positive)),
+    )
+    assert (model.policy.probabilities(X) == chances).all()
+    assert model.policy.heaviest(1000).sum() == pytest.approx(1)
+    assert kind == "sitting" or (fl.certify(model).policy.probabilities(X) == chances).all()
+    assert get_scorer("roc_auc")(model, X, truth) == pytest.approx(roc_auc_score(y, chances))
+
+
+def test_a_score_column_may_have_any_name():
+    table = X.assign(score=X.income.rank(pct=True)).rename(columns={"score": "self"})
+    assert (fl.Interview.repair("self", table, folder=None).model.chances(table) == table["self"]).all()
+
+
+def test_a_report_on_a_sitting_is_refused_by_name(tmp_path):
+    with pytest.raises(TypeError, match="about an interview, and this is a Sitting"):
+        fl.write_report(fl.Sitting.teach(X, y, folder=None), tmp_path / "report.html")

@@ -1,0 +1,66 @@
+"""From complaints to a model, as a pure function, so that withdrawing one is exact."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..._utils.arrays import Features, Floats
+from ...models import FairModel
+from ...tables.schema import Schema
+from ..people import Pairs, People
+from ..record import InterviewRecord, Limits
+
+SLACK = 1e-4  # of a chance, for a solver's rounding
+
+
+class Family(ABC):
+    """A member of the family is given by its *weights*."""
+
+    aim: str  # what `cost` measures
+    schema: Schema
+    scores: Floats | None = None  # the user's own, for each place
+
+    def __init__(self, record: InterviewRecord, people: People) -> None:
+        self.people, self.seed = people, record.seed
+        self._solved: dict[Limits, Floats] = {}
+
+    def weights(self, limits: Limits) -> Floats:
+        """The best that meet these limits. No solver is taken at its word."""
+        if limits not in self._solved:
+            weights = self._solve(limits)
+            if broken := self.broken(weights, limits):
+                raise RuntimeError(f"The solver left {broken} of the complaints unmet. Undo or withdraw one.")
+            self._solved[limits] = weights
+        return self._solved[limits]
+
+    def broken(self, weights: Floats, limits: Limits) -> int:
+        gaps = self.chances(weights, self.people.pairs(limit.pair for limit in limits)) @ [1, -1]
+        return int(np.sum(~(gaps <= [limit.gap + SLACK for limit in limits])))
+
+    @abstractmethod
+    def _solve(self, limits: Limits) -> Floats: ...
+
+    @abstractmethod
+    def chances(self, weights: Floats, pairs: Pairs) -> Floats:
+        """Pairs × 2."""
+
+    @abstractmethod
+    def chances_of(self, weights: Floats, table: pd.DataFrame, scores: Floats | None) -> Floats:
+        """For any rows of X, given the user's own scores for them."""
+
+    @abstractmethod
+    def cost(self, weights: Floats) -> float:
+        """On the training rows."""
+
+    @abstractmethod
+    def model(self, weights: Floats, evidence: Any) -> FairModel: ...
+
+    @abstractmethod
+    def features(self, pairs: Pairs) -> Features:
+        """The first pair, as the family has encoded it."""
+
+    def rivals(self, limits: Limits, tolerance: float, scores: Any) -> dict[str, Floats]:
+        """What people with these scores would get by means that are particular to this family."""
+        return {}

@@ -1,0 +1,54 @@
+"""The one place that knows which parts make which kind of interview."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .choosers import Chooser, Guesser, OwnChooser, at_random
+from .choosers.guess import Differences
+from .families import AccurateMixture, FaithfulMixture, Family
+from .people import People
+from .questions import Candidates, RealPairs
+from .record import InterviewRecord
+
+
+class Own(NamedTuple):
+    """The user's own code, which no file holds."""
+
+    questions: Any = None
+    hypotheses: Any = None
+    fitted: Any = None
+
+
+class Parts:
+    family: Family
+    candidates: Candidates
+
+    def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
+        self.people, self.settings = people, record.settings
+        self._seed, self._questions, self._own = record.seed, record.questions, own
+        if record.repair:
+            self.family, self.candidates = FaithfulMixture(record, people, own.fitted), RealPairs(people)
+        else:
+            self.family, self.candidates = AccurateMixture(record, people, own.hypotheses), RealPairs(people)
+
+    @cached_property
+    def guesser(self) -> Guesser:
+        people, family = self.people, self.family
+        everybody = people.real(np.arange(len(people.rows))[:, None])
+        differences = Differences(
+            family.schema.columns, people.table, family.chances(family.weights(()), everybody)[:, 0]
+        )
+        return Guesser(people, differences, self.settings, self._seed)
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        if self._questions == "random":
+            return at_random
+        if self._questions == "chosen":
+            return self.guesser
+        name = self._questions.rpartition("@")[0]
+        return OwnChooser(
+            self._own.questions, name, self.people, self.guesser.differences, self.settings.tolerance
+        )

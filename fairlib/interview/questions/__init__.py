@@ -1,0 +1,6 @@
+"""What may be asked about. A new kind of question is a file here, with a class that is `Candidates`."""
+
+from .question import Candidates, Offer, Question
+from .real_pairs import RealPairs
+
+__all__ = ["Candidates", "Offer", "Question", "RealPairs"]

@@ -1,0 +1,102 @@
+"""What sittings and interviews share: saving, undoing, starting again, and letting a program answer."""
+
+import math
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+from ..game import Auditor
+from .file import SittingFile, latest
+from .record import Record
+
+Folder = str | Path | None
+R = TypeVar("R", bound=Record)
+
+
+def continued_or_begun(asked: R, folder: Folder, plan: Callable[[], R]) -> tuple[R, SittingFile | None]:
+    """The folder's latest record of this series, or else a newly planned one. Nothing is written."""
+    if folder is None:
+        return plan(), None
+    if path := latest(Path(folder).expanduser(), asked.series):
+        file = SittingFile(path)
+        return type(asked)(**file.read(asked.kind)), file
+    return plan(), SittingFile.new(Path(folder).expanduser(), asked.series)
+
+
+class Recorded(ABC, Generic[R]):
+    """All its state follows from its `record`. If a save fails, nothing changes."""
+
+    def __init__(self, record: R, file: SittingFile | None) -> None:
+        self.record, self._file = record, file
+        self.auditor, self.seed = record.auditor, record.seed
+        self._inherited = bool(record.verdicts)  # nobody knows which program gave those
+        self._program: Auditor | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
+
+    @property
+    def simulated(self) -> bool:
+        """Whether any answer came from a program."""
+        return any(entry["simulated"] for entry in self.record.verdicts)
+
+    def undo(self) -> None:
+        """Take back the last thing that the auditor said."""
+        if not self.record.verdicts:
+            raise ValueError("There is no verdict to undo.")
+        self._save(verdicts=self.record.verdicts[:-1])
+        self._replay()
+
+    @property
+    @abstractmethod
+    def finished(self) -> bool: ...
+
+    @abstractmethod
+    def _replay(self) -> None:
+        """Bring the state into line with the record."""
+
+    @abstractmethod
+    def _ask(self, auditor: Auditor) -> None:
+        """Record this program's next answer."""
+
+    @abstractmethod
+    def _would_repeat(self, auditor: Auditor) -> bool:
+        """Whether this program gives the recorded answers, when it is shown the same people."""
+
+    def _simulate(self, auditor: Auditor, n_answers: int | None) -> Self:
+        if not all(entry["simulated"] for entry in self.record.verdicts):
+            raise ValueError("This record holds a person's verdicts, and is not padded with simulated ones.")
+        in_doubt = self._inherited or (self.finished and auditor != self._program)
+        if in_doubt and not self._would_repeat(auditor):
+            kept = f" The earlier answers stay in {self.path.name}." if self.path else ""
+            warnings.warn(
+                f"This auditor answers otherwise than the record, so it starts afresh.{kept}", stacklevel=3
+            )
+            self._begin_again(self.record.blank())
+        self._inherited, self._program = False, auditor
+        left = math.inf if n_answers is None else n_answers
+        while left > 0 and not self.finished:
+            self._ask(auditor)
+            left -= 1
+        return self
+
+    def _save(self, **changes: Any) -> None:
+        record = replace(self.record, **changes)
+        if self._file:
+            self._file.write(vars(record))
+        self.record = record
+
+    def _begin_again(self, record: R) -> None:
+        """In the series' next file, which is saved at once, so that a reload finds it."""
+        file = self._file and SittingFile.new(self._file.path.parent, record.series)
+        if file:
+            file.write(vars(record))
+        self.record, self._file = record, file
+        self._replay()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_program": None, "_inherited": True}
