@@ -13,6 +13,7 @@ from .evaluation import (
     certify,
     check_learner,
     group_report,
+    twin_report,
 )
 from .game import IID, Game, Settings
 from .hypotheses import ListedClass, Policy, scores, stumps
@@ -71,5 +72,6 @@ __all__ = [
     "run_sweep",
     "scores",
     "stumps",
+    "twin_report",
     "write_report",
 ]

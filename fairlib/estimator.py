@@ -148,12 +148,12 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The average policy's probabilities, a column for each of `classes_`."""
         return self.model_.predict_proba(X)
 
-    def predict(self, X: Any) -> Any:
-        """Decisions drawn from the probabilities, since a threshold would undo the fairness.
+    def predict(self, X: Any, cutoff: float | None = None) -> Any:
+        """Decisions drawn from the probabilities. A `cutoff` replaces the draw, and undoes the fairness.
 
         A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
         """
-        return self.model_.predict(X).astype(self.classes_.dtype)
+        return self.model_.predict(X, cutoff=cutoff).astype(self.classes_.dtype)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """One minus the expected error."""

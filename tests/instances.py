@@ -78,3 +78,29 @@ def answer_all(interview, *cycle):
     while not interview.finished:
         interview.answer(cycle[len(interview.answers) % len(cycle)])
     return interview
+
+
+def lenders_table(n=2000, seed=0):
+    """Every kind of column. A husband is male and a wife female, and the outcome depends on sex."""
+    rng = np.random.default_rng(seed)
+    sex, savings = rng.choice(["f", "m"], n), rng.integers(3, size=n)
+    X = pd.DataFrame(
+        {
+            "income": rng.normal(2500, 900, n).round(2),
+            "age": rng.integers(18, 70, n),
+            "sex": sex,
+            "role": np.where(rng.random(n) < 0.4, np.where(sex == "m", "husband", "wife"), "single"),
+            "town": rng.choice(["North", "South", "West", None, "Tiny"], n, p=[0.4, 0.3, 0.2, 0.097, 0.003]),
+            "savings": pd.Categorical.from_codes(savings, ["none", "some", "much"], ordered=True),
+            "owns_home": rng.random(n) < 0.4,
+        }
+    )
+    merit = (
+        X.income / 900
+        - ((X.age - 45) / 22) ** 2
+        + 0.4 * savings
+        + 0.5 * X.owns_home
+        + 0.6 * (X.town == "North")
+    )
+    y = rng.random(n) < 1 / (1 + np.exp(3.9 - merit - 1.2 * (sex == "m")))
+    return X.assign(savings=X.savings.mask(rng.random(n) < 0.05)), y.astype(int)

@@ -17,6 +17,7 @@ LIMITS = {
     "bytes in a file": 2_000_000_000,
     "rows": 5_000_000,
     "columns": 1_000,
+    "columns for twins": 300,  # every two are compared
     "hypotheses": 25_000,
     "votes (rows × hypotheses)": 16_000_000_000,  # a bit each: 2 GB
     "people in a batch": 1_000,  # an auditor looks at every pair

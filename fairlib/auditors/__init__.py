@@ -1,6 +1,6 @@
 """Simulated auditors, alone or as a jury, and the distances that they keep hidden."""
 
-from .distances import Distance, MatrixDistance, RankDistance, between_rows, distance_matrix
+from .distances import Distance, MatrixDistance, MeritDistance, RankDistance, between_rows, distance_matrix
 from .grading import GradeDistance
 from .simulated import SimulatedAuditor
 from .voting import VotingPanel
@@ -9,6 +9,7 @@ __all__ = [
     "Distance",
     "GradeDistance",
     "MatrixDistance",
+    "MeritDistance",
     "RankDistance",
     "SimulatedAuditor",
     "VotingPanel",

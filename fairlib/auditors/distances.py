@@ -5,7 +5,7 @@ compares them row by row. It need not be a metric.
 """
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,7 +15,7 @@ import pandas as pd
 
 from .._utils.arrays import Floats, Ints
 from .._utils.checks import as_table, number_in, require_columns
-from ..tables.encoding import Column, as_words
+from ..tables.encoding import Column, as_words, learn_columns
 
 Distance = Callable[[Any, Any], Any]
 RowDistance = Callable[[Ints, Ints], Floats]  # between positions in one table, broadcast like NumPy
@@ -85,6 +85,41 @@ class RankDistance:
         ]
         caps = np.array([1.0 if column.ordered else 0.5 for column in self.columns])
         return partial(_capped_differences, np.column_stack(places).astype(float), caps, self.weights)
+
+
+class MeritDistance:
+    """A sum over the columns of X, in which the `protected` ones count for nothing.
+
+    A number or an ordered category adds `per_sd` for each standard deviation, and any other category
+    `per_category` if it differs.
+
+    >>> X = pd.DataFrame({"age": [20, 40], "job": ["cook", "nurse"], "sex": ["f", "m"]})
+    >>> MeritDistance(X, ["sex"])(X[:1], X[1:]).round(2)
+    array([1.1])
+    """
+
+    def __init__(
+        self, X: Any, protected: Collection[Any], per_sd: float = 0.4, per_category: float = 0.3
+    ) -> None:
+        number_in("per_sd", per_sd, 0, closed=True)
+        number_in("per_category", per_category, 0, closed=True)
+        table, names = as_table(X), [protected] if isinstance(protected, str) else list(map(str, protected))
+        require_columns(table, names)
+        self.columns = learn_columns(table.drop(columns=names))
+        self.weights = np.array(
+            [per_sd / (c.read(table).std() or 1) if c.ordered else per_category for c in self.columns]
+        )
+
+    __call__ = call_through_rows
+
+    def on(self, X: Any) -> RowDistance:
+        table = as_table(X)
+        require_columns(table, [column.name for column in self.columns])
+        places = [
+            c.read(table) if c.ordered else as_words(table[c.name]).factorize()[0] for c in self.columns
+        ]
+        caps = np.array([np.inf if column.ordered else 1 for column in self.columns])
+        return partial(_capped_differences, np.column_stack(places), caps, self.weights)
 
 
 @dataclass(eq=False)

@@ -15,14 +15,17 @@ ROUNDING = 1e-12  # an excess this small is floating-point noise
 class SimulatedAuditor:
     """Holds a hidden distance d, and reports a pair with π(x) − π(x') > d(x, x') + α + ε if there is one.
 
-    Among several violations it picks the "largest", the "mildest" or a "random" one.
+    Among several violations it picks the "largest", the "mildest" or a "random" one. If it `follows_up`, it
+    adds to a complaint about a twin at distance 0 that the change should never matter.
     """
 
-    def __init__(self, distance: Distance, pick: str = "largest") -> None:
+    follows_up = False  # for those pickled without it
+
+    def __init__(self, distance: Distance, pick: str = "largest", follows_up: bool = False) -> None:
         one_of("pick", pick, ["largest", "mildest", "random"])
         if not callable(distance):
             raise TypeError(f"distance must be a function of two tables; got {type(distance).__name__}.")
-        self.distance, self.pick = distance, pick
+        self.distance, self.pick, self.follows_up = distance, pick, follows_up
 
     def __call__(self, batch: Batch, probabilities: Floats) -> Verdict:
         excess = self.excess(batch, probabilities)
@@ -34,6 +37,12 @@ class SimulatedAuditor:
         if self.pick == "mildest":
             chosen = np.where(excess > ROUNDING, excess, np.inf).argmin()
         return divmod(int(chosen), len(excess))
+
+    def follow_up(self, batch: Batch) -> str | None:
+        alike = (
+            self.follows_up and not batch.population.prepared(self._on)(batch.rows[:1], batch.rows[1:]).any()
+        )
+        return "never matters" if alike else None
 
     def excess(self, batch: Batch, probabilities: Floats) -> Floats:
         """k × k: by how much each ordered pair's gap passes what is allowed."""

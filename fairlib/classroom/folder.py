@@ -61,7 +61,7 @@ def _opened(path: Path, X: Any, y: Any) -> Run:
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError("It is too large to be a student's record.")
     run = load_record(path, X, y)
-    if run.repairing if isinstance(run, Interview) else not run.learner:
+    if (run.repairing or run.record.scorecard) if isinstance(run, Interview) else not run.learner:
         raise ValueError("It is about somebody's own model, and not the class's.")
     if not said(run):
         raise ValueError("It holds no answers.")

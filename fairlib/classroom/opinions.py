@@ -100,6 +100,8 @@ class Opinions:
 
 def _as_answers(run: Run) -> list[Any]:
     if isinstance(run, Interview):
+        if run.record.scorecard:
+            raise ValueError(f"{run.auditor} judged twins, and only answers about real pairs can be pooled.")
         limits = {i: limit for i, (*_, limit) in run.complaints.items()}
         return [
             {**a} | {"limit": limits.get(i, np.nan)} for i, a in enumerate(run.answers) if not a["withdrawn"]

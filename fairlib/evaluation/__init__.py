@@ -1,15 +1,17 @@
 """How good a policy is: bounds, certificates, and comparisons with the best and the free policies."""
 
 from .best_fair import best_fair_policy, best_policy_within
-from .certificate import Certificate, CheckCertificate, acceptance_audit, certify
+from .certificate import Certificate, CheckCertificate, TwinCertificate, acceptance_audit, certify
 from .conformance import check_learner
 from .free_baselines import best_constant, cautious_policy, free_policies, most_accurate
 from .groups import group_report, search_subgroups
+from .twin_report import twin_report
 from .violations import measure_beta, random_pairs
 
 __all__ = [
     "Certificate",
     "CheckCertificate",
+    "TwinCertificate",
     "acceptance_audit",
     "best_constant",
     "best_fair_policy",
@@ -23,4 +25,5 @@ __all__ = [
     "most_accurate",
     "random_pairs",
     "search_subgroups",
+    "twin_report",
 ]

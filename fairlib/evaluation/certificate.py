@@ -114,7 +114,29 @@ class CheckCertificate(_Curve):
     def __str__(self) -> str:
         return (
             f"With {100 * (1 - self.delta):g}% confidence, the auditor would object to at most "
-            f"{percent_up(self.beta())} of random pairs. This covers {self.covers}."
+            f"{percent_up(self.beta())} of random pairs. This covers {self.covers}. It does not cover "
+            "look-alikes, whom chance seldom pairs: twin_report shows those."
+        )
+
+
+@dataclass(frozen=True)
+class TwinCertificate(CheckCertificate):
+    """The same, where each of the `pairs` is a held-out person and a twin, in a column drawn uniformly.
+
+    One bad column among many is diluted in β. So it comes with the `objections` among those `asked` (of the
+    `wide`, above `tolerance`), and with each column's `reach`, which is exact. `number` and `covers` are as
+    there.
+    """
+
+    reach: dict[str, float] = field(default_factory=dict, hash=False)
+
+    def __str__(self) -> str:
+        reaches = ", ".join(f"{name} {math.ceil(100 * most - 1e-9)}" for name, most in self.reach.items())
+        return (
+            f"With {100 * (1 - self.delta):g}% confidence, the auditor would object to at most "
+            f"{percent_up(self.beta())} of random twins. The check asked about {self.asked}, and drew "
+            f"{self.objections} objection(s). This covers {self.covers}. The most that one column alone can "
+            f"move anybody's chance, in percentage points: {reaches}."
         )
 
 

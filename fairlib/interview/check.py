@@ -2,6 +2,7 @@
 
 import warnings
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -56,6 +57,9 @@ class Check:
         own = self._offer.chances[position]
         return Question.about(people, people.pair(self._offer.pairs, position), own, own, checking=True)
 
+    def notes(self, answer: str) -> dict[str, Any]:
+        return {"check": self.number}
+
     @property
     def checks(self) -> list[Checked]:
         """The record's, with this one once it has shown a pair or given a certificate."""
@@ -68,4 +72,6 @@ class Check:
         objections = sum(answer["answer"] != "fair" for answer in self._answers)
         counts = len(self._offer.pairs), len(self._wide), len(self._answers), objections
         covers = f"this model, as judged by {who}, on new people who are drawn as the table's were"
-        return CheckCertificate(*counts, self._parts.settings.tolerance, self.number, covers=covers)
+        return self._parts.candidates.certificate(
+            *counts, self._parts.settings.tolerance, self.number, covers=covers
+        )

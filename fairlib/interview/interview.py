@@ -1,17 +1,19 @@
 """An interview: chosen yes-or-no questions, then a check. The screen is only a view of it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from .._utils.arrays import Floats
 from .._utils.checks import as_table, binary_labels, one_of, whole_number
 from ..evaluation import certify
-from ..game import Auditor, Batch, Population
+from ..game import Auditor, Batch
 from ..game.referee import checked_verdict
 from ..hypotheses.listed import ListedClass
 from ..models import FairModel
@@ -19,21 +21,22 @@ from ..models.repair import Repair
 from ..sitting import Sitting
 from ..sitting.file import SittingFile, fingerprint, require_same_data
 from ..sitting.recorded import Folder, Recorded, continued_or_begun
+from ..tables.outcomes import TwoClasses
 from ..tables.suspects import warn_if_reversed, warn_of_suspects
 from .check import Check
-from .families import AccurateMixture, FaithfulMixture
+from .families import AccurateMixture, FaithfulMixture, Scorecards
 from .parts import Own, Parts
 from .people import People
 from .plan import Options, Questions, first_record, request
 from .questions import Question
-from .record import Answer, Checked, InterviewRecord, Pair
+from .record import NEVER_MATTERS, WRONG_WAY, Answer, Checked, InterviewRecord, Pair
 from .teaching import Teaching
 
 ANSWERS = ["fair", "unfair", "can't say"]
 
 
 class Interview(Recorded[InterviewRecord]):
-    """Build one with `Interview.teach`, `Interview.repair` or `Interview.load`.
+    """Build one with `Interview.scorecard`, `Interview.teach`, `Interview.repair` or `Interview.load`.
 
     `question` is the pair to judge, `answers` the record so far, and `model` the result. With a folder, it
     is saved to `path` after every answer. `training` and `held_out` are positions in X. The `record`, its
@@ -42,7 +45,7 @@ class Interview(Recorded[InterviewRecord]):
 
     def __init__(self, record: InterviewRecord, file: SittingFile | None, people: People, own: Own) -> None:
         super().__init__(record, file)
-        self.parts, self._population = Parts(record, people, own), Population(people.given)
+        self.parts = Parts(record, people, own)
         self.settings, self.n_questions, self.n_checks = record.settings, record.n_questions, record.n_checks
         self.X, self.labels, self.repairing = people.X, people.labels, bool(record.repair)
         self.training, self.held_out = people.training, people.held_out
@@ -110,12 +113,8 @@ class Interview(Recorded[InterviewRecord]):
         Labels `y` are used only to report errors. The rest is as for `teach`.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
-        repair, no_labels = Repair.of(scores, X, y, positive), np.zeros(len(X))
-        own, table = repair.scores(scores, X, X), as_table(X).drop(columns=repair.column, errors="ignore")
-        labels = None if y is None else repair.outcomes.labels(y, X)
-        asked = request(table, no_labels, options)
-        warn_if_reversed(own, no_labels if labels is None else labels, "The score")
-        warn_of_suspects(table, no_labels if labels is None else labels)
+        repair, table, own, labels = _with_scores(scores, X, y, positive)
+        asked = request(table, np.zeros(len(table)), options)
         own = own[asked["rows"]]
         record = first_record(asked, repair=[repair.plain(), own.round(9)])
         record = replace(record, repair=repair.plain() | {"scores": own.tolist()})
@@ -124,24 +123,69 @@ class Interview(Recorded[InterviewRecord]):
         return cls(*found, people, Own(questions, fitted=repair.fitted))
 
     @classmethod
+    def scorecard(
+        cls,
+        X: Any,
+        y: Any = None,
+        *,
+        scores: Any = None,
+        ignore: Any = (),
+        monotone: Mapping[Any, int] | None = None,
+        positive: Any = None,
+        auditor: str = "me",
+        folder: Folder = "sittings",
+        n_questions: int = 40,
+        n_checks: int = 30,
+        alpha: float = 0.02,
+        epsilon: float = 0.03,
+        seed: int = 0,
+        ids: Any = None,
+        n_common: int = 0,
+        questions: Questions = "chosen",
+    ) -> Self:
+        """Learn a table of points that treats look-alikes alike, from questions about twins and real pairs.
+
+        It is fitted to the labels `y` or, if they are given, to your own `scores`, which are as for `repair`.
+        The columns in `ignore` get no points. `monotone` maps a column to 1 if more of it must never lower a
+        chance, or to -1 if it must never raise one. `positive` names the class whose chance is judged. The
+        rest is as for `teach`.
+        """
+        options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
+        if scores is not None:
+            repair, table, targets, labels = _with_scores(scores, X, y, positive)
+            classes, learned = repair.outcomes, np.zeros(len(table))
+        elif y is not None:
+            classes = TwoClasses() if positive is None else TwoClasses.of(pd.Series(np.ravel(y)), positive)
+            table, labels = as_table(X), classes.labels(y, X)
+            targets = learned = labels
+            warn_of_suspects(table, labels)
+        else:
+            raise ValueError("A scorecard needs the labels y, or your own scores=.")
+        card, asked = (
+            Scorecards.request(table, ignore, monotone) | asdict(classes),
+            request(table, learned, options),
+        )
+        card["scores"] = None if scores is None else targets[asked["rows"]].round(9).tolist()
+        record = first_record(asked | {"format": 2, "scorecard": card})
+        people = People(record, X, table, labels)
+        found = continued_or_begun(record, folder, lambda: Scorecards.plan(record, people, targets))
+        return cls(*found, people, Own(questions))
+
+    @classmethod
     def load(
         cls, path: str | Path, X: Any, y: Any = None, *, questions: Any = None, hypotheses: Any = None
     ) -> Self:
         """Continue the interview saved at `path`, on its own X and y. Nothing is fitted or written.
 
-        Columns that it did not use are ignored. A repair needs no y, and holds its own scores. No file holds
-        code, so pass your own `questions` or `hypotheses` again.
+        Columns that it did not use are ignored. One that was made from scores holds them, and needs no y.
+        No file holds code, so pass your own `questions` or `hypotheses` again.
         """
         file = SittingFile(Path(path))
         record = InterviewRecord(**file.read("interview"))
-        if record.repair:
-            labels = None if y is None else Repair.from_plain(record.repair).outcomes.labels(y, X)
-        elif y is None:
+        if y is None and not record.from_scores:
             raise ValueError(f"{file.path.name} taught a model from labels. Pass the same y.")
-        else:
-            labels = binary_labels(y, X)
-        table = record.columns_of(X)
-        learned = np.zeros(len(table)) if record.repair or labels is None else labels
+        table, labels = record.columns_of(X), None if y is None else record.classes.labels(y, X)
+        learned = np.zeros(len(table)) if record.from_scores or labels is None else labels
         require_same_data(file.path.name, record.data, fingerprint(table, learned))
         return cls(record, file, People(record, X, table, labels), Own(questions, hypotheses))
 
@@ -195,7 +239,26 @@ class Interview(Recorded[InterviewRecord]):
         if (question := self.question) is None:
             raise ValueError("The interview is over: there is no question to answer.")
         shown = question.pair.plain() | {"probabilities": question.probabilities.tolist()}
-        self._add(shown | {"answer": answer, "simulated": simulated, "check": self._stage.number})
+        self._add(shown | {"answer": answer, "simulated": simulated} | self._stage.notes(answer))
+
+    @property
+    def follow_ups(self) -> list[str]:
+        """What may be added just now: something only after "unfair" on a twin, and not in the check."""
+        last = self.record.verdicts[-1] if self.record.verdicts else {}
+        teaches = last.get("answer") == "unfair" and last["check"] is None
+        return [NEVER_MATTERS, WRONG_WAY] if teaches and "changed" in last else []
+
+    def follow_up(self, remark: str) -> None:
+        """Add that the change in the last twin "never matters", or that its effect is the "wrong way round".
+
+        That binds at once, for everybody. `undo` takes back the remark, and leaves the complaint.
+        """
+        if not self.follow_ups:
+            raise ValueError('A follow-up comes straight after "unfair" on a twin, and not in the check.')
+        one_of("remark", remark, self.follow_ups)
+        last = self.answers[-1]
+        position = last.get("repeats", len(self.answers) - 1)
+        self._add({"remarks_on": position, "says": remark, "simulated": last["simulated"]})
 
     def simulate(self, auditor: Auditor, n_answers: int | None = None) -> Self:
         """Let a program answer, `n_answers` times or to the end. It is shown batches of two."""
@@ -242,21 +305,24 @@ class Interview(Recorded[InterviewRecord]):
 
     def _ask(self, auditor: Auditor) -> None:
         question = self._stage.question
-        self.answer(
-            self._reply(auditor, question.pair, question.probabilities, len(self.answers)), simulated=True
-        )
+        answer, remark = self._reply(auditor, question.pair, question.probabilities, len(self.answers))
+        self.answer(answer, simulated=True)
+        if remark and self.follow_ups:
+            self.follow_up(remark)
 
     def _would_repeat(self, auditor: Auditor) -> bool:
         return all(
-            self._reply(auditor, Pair.of(answer), answer["probabilities"], turn) == answer["answer"]
+            self._reply(auditor, Pair.of(answer), answer["probabilities"], turn)[0] == answer["answer"]
             for turn, answer in enumerate(self.answers)
         )
 
-    def _reply(self, auditor: Auditor, pair: Pair, shown: Any, turn: int) -> str:
+    def _reply(self, auditor: Auditor, pair: Pair, shown: Any, turn: int) -> tuple[str, str | None]:
         features = self.parts.family.features(self.parts.people.pairs([pair]))
         rng = np.random.default_rng([self.seed, turn])
-        batch = Batch(self._population, np.array(pair[:2]), features, self.settings.tolerance, rng)
-        return "unfair" if checked_verdict(auditor(batch, np.array(shown)), 2) else "fair"
+        batch = Batch(*self.parts.people.population_of(pair), features, self.settings.tolerance, rng)
+        if not checked_verdict(auditor(batch, np.array(shown)), 2):
+            return "fair", None
+        return "unfair", auditor.follow_up(batch) if hasattr(auditor, "follow_up") else None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if old := state.get("_record"):  # pickled by version 0.2
@@ -264,6 +330,18 @@ class Interview(Recorded[InterviewRecord]):
             people = People(record, state["_population"].X, state["X"], state["labels"])
             state = vars(Interview(record, vars(old)["_file"], people, Own(fitted=repair and repair.fitted)))
         vars(self).update(state)
+
+
+def _with_scores(
+    scores: Any, X: Any, y: Any, positive: Any
+) -> tuple[Repair, pd.DataFrame, Floats, Floats | None]:
+    """Where the user's scores come from, X without them, the scores themselves, and any labels."""
+    repair = Repair.of(scores, X, y, positive)
+    own, table = repair.scores(scores, X, X), as_table(X).drop(columns=repair.column, errors="ignore")
+    labels = np.zeros(len(table)) if y is None else repair.outcomes.labels(y, X)
+    warn_if_reversed(own, labels, "The score")
+    warn_of_suspects(table, labels)
+    return repair, table, own, None if y is None else labels
 
 
 def load_record(path: str | Path, X: Any, y: Any = None) -> Interview | Sitting:

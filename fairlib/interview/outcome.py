@@ -38,7 +38,10 @@ class Outcome:
         interview = self.interview
         after = self._family.chances_of(interview.weights, interview.X.iloc[self.rows], self.scores)
         chances = {BEFORE: self.chances_under(()), AFTER: after}
-        chances |= self._family.rivals(tuple(self._limits.values()), self._tolerance, self.scores)
+        chances |= self._family.rivals(tuple(self._limits.values()), self.scores)
+        if (known := self._family.scores) is not None:  # pulled toward their mean, until no gap is wide
+            mean, widest = known[self._people.pool].mean(), np.ptp(np.r_[known, self.scores])
+            chances[CAUTIOUS] = mean + (self.scores - mean) * self._tolerance / max(widest, self._tolerance)
         free = free_rivals(
             interview.model, interview.X, interview.labels, interview.training, self.rows, self._tolerance
         )

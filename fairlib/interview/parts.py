@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .choosers import Chooser, Guesser, OwnChooser, at_random
+from .choosers import Chooser, ColumnGuesser, Guesser, OwnChooser, at_random
 from .choosers.guess import Differences
-from .families import AccurateMixture, FaithfulMixture, Family
+from .families import AccurateMixture, FaithfulMixture, Family, Scorecards
 from .people import People
-from .questions import Candidates, RealPairs
+from .questions import Candidates, RealPairs, Twins
 from .record import InterviewRecord
 
 
@@ -28,7 +28,11 @@ class Parts:
     def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
         self.people, self.settings = people, record.settings
         self._seed, self._questions, self._own = record.seed, record.questions, own
-        if record.repair:
+        self._guesser = ColumnGuesser if record.scorecard else Guesser
+        if record.scorecard:
+            self.family = Scorecards(record, people)
+            self.candidates = Twins(people, self.family.schema.columns, record.seed)
+        elif record.repair:
             self.family, self.candidates = FaithfulMixture(record, people, own.fitted), RealPairs(people)
         else:
             self.family, self.candidates = AccurateMixture(record, people, own.hypotheses), RealPairs(people)
@@ -40,7 +44,7 @@ class Parts:
         differences = Differences(
             family.schema.columns, people.table, family.chances(family.weights(()), everybody)[:, 0]
         )
-        return Guesser(people, differences, self.settings, self._seed)
+        return self._guesser(people, differences, self.settings, self._seed)
 
     @cached_property
     def chooser(self) -> Chooser:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Bools, Floats, Ints
+from ..game import Population
 from .record import InterviewRecord, Pair
 
 
@@ -34,11 +35,12 @@ class People:
 
     def __init__(self, record: InterviewRecord, given: Any, X: pd.DataFrame, labels: Floats | None) -> None:
         self.given = given if isinstance(given, pd.DataFrame) else np.asarray(given)
-        self.X, self.labels = X, labels
+        self.X, self.labels, self._population = X, labels, Population(self.given)
         held = np.unpackbits(np.frombuffer(bytes.fromhex(record.held_out), np.uint8), count=len(X))
         self.training, self.held_out = np.flatnonzero(held == 0), np.flatnonzero(held)
         self.rows: Ints = np.array(record.rows)
         self.pool, self.unseen = np.split(np.arange(len(self.rows)), [record.n_pool])
+        self.couples = self.unseen[: len(self.unseen) // 2 * 2].reshape(-1, 2)
         self.table, self._places = X.iloc[self.rows], pd.Index(self.rows)
         self._names = dict(zip(record.rows, record.names or [], strict=False))
 
@@ -50,6 +52,10 @@ class People:
 
     def name(self, row: int) -> str:
         return f"Person {self._names.get(row, row + 1)}"
+
+    def names(self, pair: Pair) -> list[str]:
+        real = [row for row in pair[:2] if pair.base in (None, row)]
+        return [self.name(row) if row in real else "A made-up twin" for row in pair[:2]]
 
     def real(self, ends: Ints) -> Pairs:
         return Pairs(ends, np.full(len(ends), -1), np.ones((len(ends), self.X.shape[1]), bool))
@@ -70,10 +76,18 @@ class People:
 
     def shown(self, pair: Pair) -> pd.DataFrame:
         """The two people, as a table."""
-        ends = self.X.iloc[[pair.higher, pair.lower]]
+        return _two(self.X, pair)
+
+    def population_of(self, pair: Pair) -> tuple[Population, Ints]:
+        """For a simulated auditor: a table in the form that was given, and the pair's rows in it."""
         if pair.base is None:
-            return ends
-        both = self.X.iloc[[pair.base] * 2].copy()
-        for name in pair.changed:
-            both[name] = ends[name].array
-        return both
+            return self._population, np.array(pair[:2])
+        framed = isinstance(self.given, pd.DataFrame)
+        return Population(_two(self.given, pair) if framed else self.shown(pair).to_numpy()), np.arange(2)
+
+
+def _two(table: Any, pair: Pair) -> pd.DataFrame:
+    both: pd.DataFrame = table.iloc[list(pair[:2]) if pair.base is None else [pair.base] * 2].copy()
+    for name in (name for name in table if str(name) in pair.changed):
+        both[name] = table[name].array[[pair.higher, pair.lower]]
+    return both

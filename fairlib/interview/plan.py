@@ -17,6 +17,7 @@ from .record import InterviewRecord
 
 # However long the table, a question costs the same, because only so many people take part.
 MOST_FITTED, MOST_ASKED, MOST_UNSEEN = 100_000, 4_000, 6_000
+MOST_CELLS = 400_000  # candidates × columns
 LEAST_PEOPLE = 20
 MIN_SHARE = 0.01  # a rule must concern this share of the people
 Questions = str | Callable[..., Any]

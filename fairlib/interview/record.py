@@ -6,6 +6,9 @@ from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 from ..game import Settings
 from ..learners import gap_limit
 from ..sitting.record import Record
+from ..tables.outcomes import TwoClasses
+
+NEVER_MATTERS, WRONG_WAY = "never matters", "wrong way round"
 
 
 class Answer(TypedDict):
@@ -16,7 +19,10 @@ class Answer(TypedDict):
     check: int | None  # which check it belongs to; None while teaching
     base: NotRequired[int]  # these two are as in `Pair`, and only for people who are made up
     changed: NotRequired[list[str]]
-    withdrawn: NotRequired[bool]  # not stored, but worked out from the withdrawals
+    doubted: NotRequired[bool]  # a complaint so costly that it binds only if it is made again
+    repeats: NotRequired[int]  # the position of such a complaint, if this question asked it again
+    withdrawn: NotRequired[bool]  # these two are worked out from later entries
+    remark: NotRequired[str]
 
 
 class Checked(TypedDict):
@@ -49,13 +55,14 @@ class Pair(NamedTuple):
 
 
 class Limit(NamedTuple):
-    """What a complaint demands: that the pair's chances are at most `gap` apart."""
+    """What a complaint demands: that the pair's chances are at most `gap` apart, and what a `remark` adds."""
 
     pair: Pair
     gap: float
+    remark: str | None = None
 
     def plain(self) -> list[Any]:
-        return [self.pair.higher, self.pair.lower, self.gap, *self.pair.changed]
+        return [self.pair.higher, self.pair.lower, self.gap, *self.pair.changed, *filter(None, [self.remark])]
 
 
 Limits = tuple[Limit, ...]
@@ -79,6 +86,7 @@ class InterviewRecord(Record):
     rules: str | None = None  # a name or a hash, if the class is not "scores"
     error_rates: list[float] | None = None
     repair: dict[str, Any] | None = None
+    scorecard: dict[str, Any] | None = None
 
     def blank(self) -> Self:
         return replace(self, verdicts=[], checks=[])
@@ -88,10 +96,23 @@ class InterviewRecord(Record):
         return Settings(self.alpha, self.epsilon, batch_size=2)
 
     @property
+    def classes(self) -> TwoClasses:
+        named = self.repair or self.scorecard
+        return TwoClasses.from_plain(named) if named else TwoClasses()
+
+    @property
+    def from_scores(self) -> bool:
+        return bool((self.repair or self.scorecard or {}).get("scores"))
+
+    @property
     def answers(self) -> list[Answer]:
-        withdrawn = {entry["withdraws"] for entry in self.verdicts if "withdraws" in entry}
-        answers = [entry for entry in self.verdicts if "answer" in entry]
-        return [answer | {"withdrawn": i in withdrawn} for i, answer in enumerate(answers)]
+        answers = [entry | {"withdrawn": False} for entry in self.verdicts if "answer" in entry]
+        for entry in self.verdicts:
+            if "withdraws" in entry:
+                answers[entry["withdraws"]]["withdrawn"] = True
+            elif "remarks_on" in entry:
+                answers[entry["remarks_on"]]["remark"] = entry["says"]
+        return answers
 
     def answers_to(self, check: int | None) -> list[Answer]:
         return [answer for answer in self.answers if answer["check"] == check]
@@ -101,9 +122,27 @@ class InterviewRecord(Record):
         """Those of the standing complaints, by position in `answers`."""
         settings = self.settings
         return {
-            i: Limit(Pair.of(answer), gap_limit(shown_gap(answer), settings))
-            for i, answer in enumerate(self.answers)
-            if answer["answer"] == "unfair" and answer["check"] is None and not answer["withdrawn"]
+            i: Limit(Pair.of(answer), gap_limit(shown_gap(answer), settings), answer.get("remark"))
+            for i, (answer, again) in self._complaints().items()
+            if not answer.get("doubted") or "unfair" in again or "remark" in answer
+        }
+
+    @property
+    def in_doubt(self) -> int | None:
+        """The position of the complaint that must be asked again, if any. Two answers of three decide."""
+        for i, (answer, again) in self._complaints().items():
+            if answer.get("doubted") and "remark" not in answer and again in ([], ["fair"]):
+                return i
+        return None
+
+    def _complaints(self) -> dict[int, tuple[Answer, list[str]]]:
+        """Those that were made while teaching, and not withdrawn, with the answers to their repeats."""
+        answers = self.answers
+        return {
+            i: (answer, [later["answer"] for later in answers[i:] if later.get("repeats") == i])
+            for i, answer in enumerate(answers)
+            if answer["answer"] == "unfair" and answer["check"] is None
+            if not answer["withdrawn"] and "repeats" not in answer
         }
 
 

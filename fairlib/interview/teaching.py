@@ -1,21 +1,23 @@
 """The first stage of an interview: chosen questions, whose answers change the model."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from .._utils.arrays import Floats
+from ..learners import gap_limit
 from .parts import Parts
+from .people import Pairs
+from .plan import MOST_CELLS
 from .questions import Offer, Question
-from .record import InterviewRecord, Pair
+from .record import InterviewRecord, Limit, Pair, shown_gap
 
-MOST_CELLS = 400_000  # candidates × columns
+PAUSE = 6  # questions after a "can't say", during which its subject is left alone
 
 
 class Teaching:
     """It depends on the record alone, so that undoing and reloading ask the same again."""
-
-    number = None  # of a check
 
     def __init__(self, parts: Parts, record: InterviewRecord) -> None:
         self._parts, self._answers = parts, record.answers_to(None)
@@ -23,6 +25,8 @@ class Teaching:
         self.progress = len(self._answers), record.n_questions
         # A common question is chosen as if the auditor had said nothing.
         self._common = len(self._answers) < record.n_common
+        self._repeats = None if self._common else record.in_doubt
+        self._repeated = None if self._repeats is None else record.answers[self._repeats]
         self._rng = np.random.RandomState([record.seed, 3, len(self._answers)])
 
     @property
@@ -36,22 +40,51 @@ class Teaching:
     @cached_property
     def question(self) -> Question:
         parts, offer = self._parts, self._offer
-        position, gap = parts.chooser(offer, [] if self._common else self._answers, self._rng)
+        if self._repeated:
+            position, gap = 0, shown_gap(self._repeated)
+        else:
+            position, gap = parts.chooser(offer, [] if self._common else self._answers, self._rng)
         (own,) = parts.family.chances(self.weights, offer.pairs[[position]])
         shown, pair = shown_at(offer.chances[position], gap), parts.people.pair(offer.pairs, position)
         return Question.about(parts.people, pair, shown, own, checking=False)
 
+    def notes(self, answer: str) -> dict[str, Any]:
+        """What the record keeps of this answer, besides the question."""
+        family, question = self._parts.family, self.question
+        if self._repeated:
+            return {"check": None, "repeats": self._repeats}
+        if answer == "unfair" and family.costly and self.progress[0] + 1 < self.progress[1]:
+            limit = Limit(
+                question.pair, gap_limit(float(np.ptp(question.probabilities)), self._parts.settings)
+            )
+            cost = family.cost(family.weights((*self.limits, limit))) - family.cost(self.weights)
+            return {"check": None, "doubted": cost > family.costly}
+        return {"check": None}
+
     @cached_property
     def _offer(self) -> Offer:
         """The candidates whose gap is wide enough to ask about, among people who have not been shown."""
-        people, family = self._parts.people, self._parts.family
+        people, candidates = self._parts.people, self._parts.candidates
         shown = people.pairs(map(Pair.of, self._answers))
-        pairs = self._parts.candidates.to_teach(
-            np.setdiff1d(people.pool, np.c_[shown.ends, shown.base]), self._rng
+        fresh = np.setdiff1d(people.pool, np.c_[shown.ends, shown.base])
+        if self._repeated:
+            pair = people.pairs([Pair.of(self._repeated)])
+            again = self._wider(candidates.like(pair, fresh), shown_gap(self._repeated))
+            return again if len(again.pairs) else Offer(pair, np.array([self._repeated["probabilities"]]))
+        offer = self._wider(
+            candidates.to_teach(fresh, self._rng), self._parts.settings.tolerance + candidates.margin
         )
+        unsure = [Pair.of(answer) for answer in self._answers[-PAUSE:] if answer["answer"] == "can't say"]
+        if unsure and not self._common:
+            subjects = self._parts.guesser.differences.subjects
+            others = np.flatnonzero(~np.isin(subjects(offer.pairs), subjects(people.pairs(unsure))))
+            return offer.only(others) if len(others) else offer
+        return offer
+
+    def _wider(self, pairs: Pairs, than: float) -> Offer:
+        family = self._parts.family
         offer = Offer.of(pairs, family.chances(family.weights(() if self._common else self.limits), pairs))
-        wide = np.flatnonzero(offer.gaps > self._parts.settings.tolerance + 0.01)
-        return offer.only(wide[: MOST_CELLS // people.X.shape[1]])
+        return offer.only(np.flatnonzero(offer.gaps > than)[: MOST_CELLS // pairs.changed.shape[1]])
 
 
 def shown_at(own: Floats, gap: float) -> Floats:

@@ -151,8 +151,8 @@ class Job:
     def _replayed(self, path: Path) -> Interview | Sitting:
         study = self.study
         run = load_record(path, study.X.join(study.rest), self.y)
-        if isinstance(run, Interview) and run.repairing and study.scores is None:
-            raise ValueError(f"{path.name} repaired a model's scores. Name their column as prediction.")
+        if isinstance(run, Interview) and run.record.from_scores and study.scores is None:
+            raise ValueError(f"{path.name} was made from a model's scores. Name their column as prediction.")
         if barred := [name for name in run.X if name in study.rest and name not in study.set_aside]:
             raise ValueError(
                 f"{path.name} learned from {listing(barred)}, so that cannot be dropped or kept only for "
@@ -165,7 +165,8 @@ def _as_history(interview: Interview) -> pd.DataFrame:
     """A row an answer, as a game has one a round."""
     rows = np.reshape([answer["rows"] for answer in interview.answers], (-1, 2))
     shown = np.reshape([answer["probabilities"] for answer in interview.answers], (-1, 2))
-    labels = np.nan if interview.labels is None else interview.labels[rows.astype(int)]
+    labels = np.full(rows.shape, np.nan) if interview.labels is None else interview.labels[rows.astype(int)]
+    labels[["changed" in answer for answer in interview.answers]] = np.nan  # a twin has none
     made = np.isin(np.arange(len(rows)), list(interview.complaints))
     columns = {
         "error": np.abs(shown - labels).sum(axis=1),

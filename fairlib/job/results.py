@@ -28,7 +28,9 @@ class JobResults:
         self.model, self.test = self.account.model, self.account.test
         self.X = job.study.X.join(job.study.rest)[self.model.schema.names]
         self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)[self.test]
-        self._repaired = self._scores if self.model.repair else None
+        self._repaired = (
+            self._scores if isinstance(job.run, Interview) and job.run.record.from_scores else None
+        )
         self.outcome = Outcome(job.run, self.test, self._repaired) if isinstance(job.run, Interview) else None
 
     @cached_property

@@ -1,5 +1,6 @@
 """The one model to take away, from an interview, a sitting or the estimator."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,15 @@ import pandas as pd
 from sklearn.utils import ClassifierTags, Tags, TargetTags
 
 from .._utils.arrays import Floats
-from .._utils.checks import aligned, as_table, require_columns
+from .._utils.checks import aligned, as_table, number_in, require_columns
 from ..hypotheses import Deployable, Policy
 from ..tables.encoding import MISSING, Column, row_draws
 from ..tables.schema import Schema
 from . import explanation
 from .file import read_model, write_model
+from .picture import picture
 from .repair import Repair, RepairedPolicy
+from .scorecard import Scorecard
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +30,7 @@ class FairModel:
     them in X: a column's name, a number for each row, or the fitted model.
     """
 
-    policy: Deployable
+    policy: Deployable | Scorecard
     schema: Schema
     typical: pd.DataFrame | None
     seed: int
@@ -73,16 +76,42 @@ class FairModel:
         chance = self.chances(X, scores)
         return np.column_stack([chance if label == self.positive else 1 - chance for label in self.classes])
 
-    def predict(self, X: Any, ids: Any = None, scores: Any = None) -> Any:
-        """Decisions drawn from the probabilities, since a threshold would undo the fairness.
+    def predict(self, X: Any, ids: Any = None, scores: Any = None, cutoff: float | None = None) -> Any:
+        """Decisions drawn from the probabilities, or yes for a chance of at least `cutoff`.
 
+        A cut-off parts twins who straddle it, however near their chances, and no certificate covers that.
         With `ids` (a column's name, or one for each row), a person's draw depends on the seed and the id
         alone. Without, it depends on the row's values, so any change to them is a new lottery.
         """
         people = self._inputs(X, scores)
-        draws = row_draws(self.schema.columns, people, self.seed) if ids is None else self._draws(X, ids)
+        if cutoff is not None:
+            number_in("cutoff", cutoff, 0, 1, closed=True)
+            accepted = self._chances(people) >= cutoff
+        else:
+            used = [column for column in self.schema.columns if column.name not in self._unused]
+            draws = (
+                row_draws(used or self.schema.columns, people, self.seed)
+                if ids is None
+                else self._draws(X, ids)
+            )
+            accepted = draws < self._chances(people)
         yes = self.classes.index(self.positive)
-        return self.classes_[np.where(draws < self._chances(people), yes, 1 - yes)]
+        return self.classes_[np.where(accepted, yes, 1 - yes)]
+
+    def points(self) -> pd.DataFrame:
+        """A scorecard's `points` for each `column` and `value`, and what they were `before` any answer.
+
+        A chance is σ(the base + a person's points). Between two numbers that are listed, points run straight.
+        """
+        return self._scorecard.table()
+
+    def picture(self, words: Mapping[str, str] | None = None) -> str:
+        """Those points as HTML, which a notebook displays. `words` gives columns plainer names."""
+        return picture(self._scorecard, words)
+
+    def reach(self) -> "pd.Series[float]":
+        """For each column of a scorecard, the most that it alone can move anybody's chance."""
+        return self._scorecard.reach()
 
     def explain(self, person: Any, scores: Any = None) -> explanation.Explanation:
         """What raised and lowered the chance of one person: a row, a dict, or a table with one row."""
@@ -91,7 +120,10 @@ class FairModel:
         if len(person) != 1:
             raise ValueError(f"explain takes one person, and got {len(person):,}. Pass X.iloc[[row]].")
         given = [scores] if isinstance(scores, int | float) else scores
-        return explanation.explain(self._of_blends, self._typical(), as_table(self._inputs(person, given)))
+        inputs = as_table(self._inputs(person, given))
+        if isinstance(self.policy, Scorecard):
+            return self.policy.explain(inputs)
+        return explanation.explain(self._of_blends, self._typical(), inputs)
 
     def leans_on(self) -> "pd.Series[float]":
         """For each column, how far a chance moves on average if that column alone is somebody else's."""
@@ -102,7 +134,9 @@ class FairModel:
         write_model(vars(self), path)
 
     def __repr__(self) -> str:
-        kind = "a repair" if self.repair else "a policy"
+        kind = (
+            "a repair" if self.repair else "a scorecard" if isinstance(self.policy, Scorecard) else "a policy"
+        )
         return (
             f"FairModel({kind} on {len(self.schema.columns)} columns, "
             f"{'' if self.certificate else 'not '}certified)"
@@ -113,12 +147,31 @@ class FairModel:
             raise ValueError(self.evidence)
         return replace(self.evidence, policy=self)
 
+    @property
+    def _scorecard(self) -> Scorecard:
+        if not isinstance(self.policy, Scorecard):
+            raise ValueError(
+                "Only a scorecard has points and an exact reach. For this model, use twin_report."
+            )
+        return self.policy
+
+    @property
+    def _unused(self) -> list[str]:
+        """Columns that need not be given, and that play no part even in the lottery."""
+        return self.policy.unused if isinstance(self.policy, Scorecard) else []
+
     def _inputs(self, X: Any, scores: Any) -> Any:
+        if isinstance(X, pd.DataFrame) and self.schema.headings:
+            X = (
+                X.reindex(columns=[*X, *absent])
+                if (absent := [n for n in self._unused if n not in as_table(X)])
+                else X
+            )
         people = self.schema.conform(X)
         if self.repair:
             return self.repair.beside(people, self.repair.scores(scores, X, people))
         if scores is not None:
-            raise ValueError("This model was taught from labels, and takes no scores.")
+            raise ValueError("Only a repair takes scores. This model needs none.")
         return people
 
     def _chances(self, people: Any) -> Floats:

@@ -8,30 +8,37 @@ import numpy as np
 import pandas as pd
 
 from .._utils.storage import dump_record, parse_record, write_atomically
-from ..evaluation import Certificate, CheckCertificate
+from ..evaluation import Certificate, CheckCertificate, TwinCertificate
 from ..game import Settings
 from ..hypotheses import Policy
 from ..hypotheses.rules import from_plain, to_plain
 from ..tables.encoding import Column
 from ..tables.schema import Schema
 from .repair import Repair
+from .scorecard import Scorecard
 
-KIND, FORMAT = "model", 1
+KIND, FORMAT = "model", 2
 
 
 def write_model(fields: dict[str, Any], path: str | Path) -> None:
     """`fields` are a FairModel's."""
     policy, typical, evidence, repair = (fields[name] for name in ("policy", "typical", "evidence", "repair"))
-    record = {
-        "hypotheses": to_plain(getattr(policy, "hypotheses", None)),
-        "weights": policy.weights,
+    if isinstance(policy, Scorecard):
+        version, card = 2, {name: value for name, value in vars(policy).items() if name != "columns"}
+        record: dict[str, Any] = {"scorecard": card}
+    else:  # which the first format holds, so that earlier releases can open it
+        version, record = (
+            1,
+            {"hypotheses": to_plain(getattr(policy, "hypotheses", None)), "weights": policy.weights},
+        )
+    record |= {
         "schema": asdict(fields["schema"]),
         "typical": None if typical is None else typical.to_dict("list"),
         "repair": repair and repair.plain(),
         "certificate": None if isinstance(evidence, str) else asdict(replace(evidence, policy=None)),
         "in_words": str(evidence),
     } | {name: fields[name] for name in ("seed", "classes", "positive")}
-    write_atomically(Path(path).expanduser(), dump_record(KIND, FORMAT, record))
+    write_atomically(Path(path).expanduser(), dump_record(KIND, version, record))
 
 
 def read_model(path: str | Path) -> dict[str, Any]:
@@ -40,10 +47,13 @@ def read_model(path: str | Path) -> dict[str, Any]:
     if certificate and "settings" in certificate:
         evidence = Certificate(**certificate | {"settings": Settings(**certificate["settings"])})
     elif certificate:
-        evidence = CheckCertificate(**certificate)
+        evidence = (TwinCertificate if "reach" in certificate else CheckCertificate)(**certificate)
+    columns, card = [Column(**column) for column in schema["columns"]], record.get("scorecard")
     return {
-        "policy": Policy(from_plain(record["hypotheses"]), np.array(record["weights"])),
-        "schema": Schema(**schema | {"columns": [Column(**column) for column in schema["columns"]]}),
+        "policy": Scorecard(columns, **card)
+        if card
+        else Policy(from_plain(record["hypotheses"]), np.array(record["weights"])),
+        "schema": Schema(**schema | {"columns": columns}),
         "typical": record["typical"] and pd.DataFrame(record["typical"]),
         "seed": record["seed"],
         "evidence": evidence,

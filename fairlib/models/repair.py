@@ -45,8 +45,7 @@ class Repair:
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any], fitted: Any = None) -> Self:
-        outcomes = TwoClasses(tuple(plain["classes"]), plain["positive"], plain["decided"])
-        return cls(plain["column"], outcomes, plain["kept"], fitted)
+        return cls(plain["column"], TwoClasses.from_plain(plain), plain["kept"], fitted)
 
     def plain(self) -> dict[str, Any]:
         return {"column": self.column, "kept": self.kept} | asdict(self.outcomes)

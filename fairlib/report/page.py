@@ -54,15 +54,16 @@ def write_report(
 def write_page(result: Outcome, path: Path, groups: Any, outcome: str, words: Words) -> None:
     interview = result.interview
     who = "a simulated auditor" if interview.simulated else text(interview.auditor)
+    taught = "your own model's scores" if interview.record.from_scores else "past outcomes"
     job = (
         "repaired a model's scores"
         if interview.repairing
-        else "taught a model, which also learned from past outcomes"
+        else f"taught a model, which also learned from {taught}"
     )
     leaning = interview.model.leans_on()
     parts = {
         "The result": sections.comparison(result) + sections.worth(result) + f"<p>{LOTTERY}</p>",
-        "The certificate": sections.certificate(interview, who)
+        "The certificate": sections.certificate(interview, who, words)
         + f"<ul>{''.join(f'<li>{limit}</li>' for limit in LIMITS)}</ul>",
         "Approval rates": _rates(result, groups),
         "Who lost and gained most": _moved(result, leaning, words),
@@ -72,6 +73,8 @@ def write_page(result: Outcome, path: Path, groups: Any, outcome: str, words: Wo
         "What the auditor seems to care about: a guess": sections.guess(result, words),
         "What was asked and answered": _answers(result, words),
     }
+    if interview.record.scorecard:
+        parts["The scorecard"] = interview.model.picture(words)
     style = "".join(
         files("fairlib.report").joinpath(name).read_text("utf-8") for name in ("page.css", "figures.css")
     )
@@ -139,10 +142,10 @@ def _answers(result: Outcome, words: Words) -> str:
     rows = []
     for i, answer in enumerate(interview.answers):
         part = "Question" if answer["check"] is None else "Check"
-        note = "withdrawn" if answer["withdrawn"] else ""
+        note = "withdrawn" if answer["withdrawn"] else "not confirmed" if answer.get("doubted") else ""
         if i in costs:
             note = sections.cost(interview, max(costs[i], 0))
-        said = f"<b>{answer['answer']}</b><br><small>{note}</small>"
+        said = f"<b>{answer['answer']}</b> {answer.get('remark', '')}<br><small>{note}</small>"
         rows.append([f"{i + 1}. {part}", sections.pair(interview, answer, words, 12), said])
     return (
         "<p>A question may suppose chances that are nearer together than the model's own, and a check never "

@@ -14,6 +14,7 @@ Words = Mapping[str, str]
 POLICIES = {
     "before": "Before the answers",
     "after": "<b>After the answers</b>",
+    "your scores": "Your own model",
     "shrinkage": "Every score pulled toward the mean, until the complaints are met",
     "cautious policy": "The cautious policy, which asks nobody",
     "logistic regression": "A plain logistic regression",
@@ -22,7 +23,7 @@ POLICIES = {
 MEASURES = {
     "mean change": "Mean change of a score",
     "error": "Error",
-    "guessed β": "Pairs treated unfairly (β), a guess",
+    "guessed β": "Random pairs treated unfairly (β), a guess",
     "approval rate": "Approval rate",
     "AUC": "Ranking (AUC)",
 }
@@ -63,18 +64,28 @@ def worth(outcome: Outcome) -> str:
     )
 
 
-def certificate(interview: Interview, who: str) -> str:
+def certificate(interview: Interview, who: str, words: Words) -> str:
     if not (found := interview.model.certificate):
         return "<p><b>There is no certificate</b>, because the check is not finished.</p>"
     asked = (
         f"The check asked about {found.asked}, of which {found.asked - found.objections} got “fair”. "
         "“Can't say” counts against the model."
     )
+    reach = pd.Series(getattr(found, "reach", {}), dtype=float)
+    pairs, rest = (
+        "pairs of new people like these",
+        "<p>Such pairs seldom look alike. This says nothing of those who do.</p>",
+    )
+    if len(reach):
+        pairs, rest = (
+            "new people paired with a twin",
+            shares(reach, words, ["Column", "The most that it alone can move a chance"]),
+        )
     return (
         f"<p class='fl-certificate'>With 95% confidence, {who} would object to <b>at most "
-        f"{percent_up(found.beta())}</b> of pairs of new people like these.</p><p><small>Of "
+        f"{percent_up(found.beta())}</b> of {pairs}.</p><p><small>Of "
         f"{count(found.pairs, 'fresh pair')}, {found.wide or 'none'} had a gap wide enough to ask about. "
-        f"{asked if found.asked else ''}</small></p>"
+        f"{asked if found.asked else ''}</small></p>{rest}"
     )
 
 
@@ -96,8 +107,8 @@ def shares(values: "pd.Series[float]", words: Words, heads: list[str], digits: i
 
 def pair(interview: Interview, answer: Any, words: Words, most: int = 4) -> str:
     """Two people, the chances that they were shown with, and how they differ, in a sentence."""
-    shown = zip(answer["rows"], answer["probabilities"], strict=True)
-    names = " against ".join(f"{text(interview.name(row))} at {chance:.0%}" for row, chance in shown)
+    shown = zip(interview.parts.people.names(Pair.of(answer)), answer["probabilities"], strict=True)
+    names = " against ".join(f"{text(name)} at {chance:.0%}" for name, chance in shown)
     differences = [
         f"{column_name(name, words)}: {first} / {second}"
         for name, values in interview.parts.people.shown(Pair.of(answer)).items()

@@ -50,3 +50,17 @@ class RepairPlan(InterviewPlan):
 
     kind: ClassVar[str] = "repair"
     scores: Any = None
+
+
+@dataclass(eq=False)
+class ScorecardPlan(RepairPlan):
+    """The same, for `Interview.scorecard`, with its `ignore` and `monotone`. Without `scores` it uses labels.
+
+    `auditor`, `n_questions`, `n_checks` and `questions` are as for `InterviewPlan`.
+    """
+
+    kind: ClassVar[str] = "scorecard"
+    alpha: float = 0.02
+    epsilon: float = 0.03
+    ignore: Any = None
+    monotone: Any = None

@@ -45,6 +45,10 @@ class TwoClasses:
                 return cls(tuple(classes), classes[classes.index(positive)])
         return cls((f"not {positive}", str(positive)), str(positive))
 
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
+        return cls(tuple(plain["classes"]), plain["positive"], plain["decided"])
+
     def chances(self, scores: "pd.Series[Any]") -> Floats:
         if not self.decided:
             if scores.dtype.kind not in "iufb" and len(

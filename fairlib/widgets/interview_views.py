@@ -22,7 +22,7 @@ def question(interview: Interview, asked: Question, order: list[str], outcome: s
     done, total = interview.progress
     part, after = ("Check", "The model is frozen.") if asked.checking else ("Question", "Then a short check.")
     lead = "<b>Suppose</b> that the model gave" if asked.supposed else "The model gives"
-    names = [text(interview.name(row)) for row in asked.rows]
+    names = list(map(text, interview.parts.people.names(asked.pair)))
     facts = {name: [text(value) for value in values] for name, values in asked.people.items()}
     lines = [_line(column_name(name, words), *facts[name]) for name in order]
     heads = "".join(
@@ -66,7 +66,9 @@ def what_changed(interview: Interview) -> str:
         return f"{said}: counted {'for' if said == 'Fair' else 'against'} the model, which stays as it is."
     if said != "Unfair":
         return f"{said}: the model stays as it is."
-    before, after, cost = Outcome(interview).effect(len(answers) - 1)
+    if (position := answers[-1].get("repeats", len(answers) - 1)) not in interview.complaints:
+        return "Unfair. Mending that would change the model a lot, so you will be asked about it once more."
+    before, after, cost = Outcome(interview).effect(position)
     return (
         f"Unfair: the model's own chances for them went from {before[0]:.0%} and {before[1]:.0%} to "
         f"{after[0]:.0%} and {after[1]:.0%}. It cost {sections.cost(interview, max(cost, 0))}."
@@ -80,7 +82,7 @@ def ending(outcome: Outcome, words: Words, has_costs: bool) -> str:
         "<h3>What your answers did</h3>",
         "<p class='fl-speak' hidden>The interview is over. The result follows.</p>",
         "<p>The questions ended early: no wide gap was left to ask about.</p>" if early else "",
-        sections.certificate(interview, "the simulated auditor" if interview.simulated else "you"),
+        sections.certificate(interview, "the simulated auditor" if interview.simulated else "you", words),
         sections.comparison(outcome),
         sections.worth(outcome),
         f"<h4>What you seem to care about: a guess</h4>{sections.guess(outcome, words)}",

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import room
 import speed
+import twins
 from browser.lab import answer_milliseconds, chromium, jupyter_lab, repaint_milliseconds
 from reference import NAMES
 
@@ -52,7 +53,23 @@ TARGETS = {
     "shift in approval rate": ("≤", 0.015),
     "Remembering: one-sided complaints": ("≤", 30),
     "the slowest notebook: seconds": ("≤", 60),
+    "40 questions: share": ("≤", 0.04),
+    "from labels: share": ("≤", 0.06),
+    "ignore, 20 questions: share": ("≤", 0.06),
+    "one in ten flipped: share": ("≤", 0.2),
+    "one in ten flipped: AUC lost": ("≤", 0.02),
+    "certified after ÷ before": ("≤", 0.5),
+    "widest protected reach": ("≤", 0.05),
+    "a scorecard's answer on Adult, median ms": ("≤", 200),
+    "a scorecard's answer at a million rows, median ms": ("≤", 500),
+    "a scorecard's answer at 100 columns, median ms": ("≤", 500),
+    "a scorecard's start at a million rows, seconds": ("≤", 15),
+    "a scorecard at a million rows: peak GB": ("≤", 2),
 }
+for who in ("40 questions", "from labels", "ignore, 20 questions"):
+    TARGETS[f"{who}: AUC lost"] = ("≤", [0.012, 0.012, 0.032])  # Adult, COMPAS, German
+for who in ("ranks", "the largest difference", "strict", "uneven weights", "diminishing returns"):
+    TARGETS |= {f"auditor, {who}: share": ("≤", 0.15), f"auditor, {who}: AUC lost": ("≤", 0.03)}
 
 
 def report(title: str, table: pd.DataFrame) -> None:
@@ -100,6 +117,11 @@ PARTS = {
     "interview": lambda: by_data(interviews.curve),
     "auditors": interviews.other_auditors,
     "repair": lambda: by_data(interviews.repair, NAMES[:2]),
+    "twins": lambda: twins.rivals(twins.SHIPPED),
+    "twins-elsewhere": lambda: twins.rivals(twins.OTHERS).add_prefix("untuned, ", axis=0),
+    "twins-auditors": twins.other_auditors,
+    "twins-certificates": lambda: by_data(twins.certificates, twins.SHIPPED),
+    "twins-speed": lambda: figures(speed.scorecards()),
     "online": lambda: by_data(audits.online),
     "held-out": lambda: by_data(audits.held_out),
     "one-sided": lambda: by_data(audits.one_sided),

@@ -116,8 +116,11 @@ def fit_and_predict(n_rows: int) -> tuple[float, float]:
     y = data.y[X.index].to_numpy()
     model = fl.AuditedClassifier(fl.SimulatedAuditor(fl.RankDistance(X, data.relevant)))
     seconds = fastest(lambda: model.fit(X, y).predict_proba(X), repeats=1)[0]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / (2**30 if sys.platform == "darwin" else 2**20)
+    return seconds, peak_gigabytes()
+
+
+def peak_gigabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
 
 
 def rows() -> Figures:
@@ -128,16 +131,17 @@ def rows() -> Figures:
     yield "a million rows: peak GB", peak
 
 
-def answers() -> Figures:
+def median_ms(interview: fl.Interview) -> float:
     """From an answer to the next question, saving included, without a browser."""
 
-    def median_ms(interview: fl.Interview) -> float:
-        def turn() -> None:
-            interview.answer(["unfair", "fair", "fair"][len(interview.answers) % 3])
-            assert interview.question
+    def turn() -> None:
+        interview.answer(["unfair", "fair", "fair"][len(interview.answers) % 3])
+        assert interview.question
 
-        return 1000 * np.median([fastest(turn, repeats=1)[0] for _ in range(20)])
+    return 1000 * np.median([fastest(turn, repeats=1)[0] for _ in range(20)])
 
+
+def answers() -> Figures:
     data, rng = fl.load_dataset("adult"), np.random.default_rng(0)
     long, wide = data.X.sample(1_000_000, replace=True, random_state=0), rng.normal(size=(20_000, 100))
     scores = expit(wide @ rng.normal(size=100) / 4)
@@ -154,3 +158,30 @@ def answers() -> Figures:
             "a repair's answer at 100 columns, median ms",
             median_ms(fl.Interview.repair(scores, wide, folder=folder)),
         )
+
+
+def scorecard_on(shape: str) -> tuple[float, float, float]:
+    data, rng = fl.load_dataset("adult"), np.random.default_rng(0)
+    X = data.X.sample(1_000_000 if shape == "long" else 20_000, replace=True, random_state=0)
+    y = data.y[X.index].to_numpy()
+    if shape == "wide":
+        X = rng.normal(size=(20_000, 100))
+        y = rng.random(20_000) < expit(X @ rng.normal(size=100) / 4)
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        interview = fl.Interview.scorecard(X, y, folder=folder)
+        assert interview.question
+        return time.perf_counter() - start, median_ms(interview), peak_gigabytes()
+
+
+def scorecards() -> Figures:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        usual, long, wide = fresh.map(scorecard_on, ["usual", "long", "wide"])
+    for where, (start, answer, _) in {
+        "on Adult": usual,
+        "at a million rows": long,
+        "at 100 columns": wide,
+    }.items():
+        yield f"a scorecard's start {where}, seconds", start
+        yield f"a scorecard's answer {where}, median ms", answer
+    yield "a scorecard at a million rows: peak GB", long[2]

@@ -84,6 +84,16 @@ def test_the_counts_are_those_of_disjoint_held_out_pairs(X, y):
     assert max(interview.complaints) < 5 and "judged by me" in str(found)
 
 
+def test_the_check_asks_about_every_gap_above_the_tolerance_and_no_other(X):
+    def wide(gap):
+        interview = fl.Interview.repair(0.3 + gap * (X.age > 40), X, folder=None, n_questions=0)
+        found = fl.certify(answer_all(interview, "fair"))
+        assert checked_rows(interview) <= set(interview.held_out)
+        return found.wide
+
+    assert wide(0.2) == 0 < wide(0.201) == wide(0.6)
+
+
 def test_the_shares_of_delta_add_up_to_no_more_than_delta():
     def spent(number):
         of_objections = beta.sf(CheckCertificate(9, 9, 9, 2, 0.2, number).beta(), 3, 7)

@@ -11,7 +11,8 @@ import fairlib as fl
 from fairlib.auditors import GradeDistance, between_rows
 from fairlib.evaluation import CheckCertificate, best_policy_within, measure_beta
 from fairlib.interview import Outcome
-from fairlib.interview.choosers import guess
+from fairlib.interview.choosers import Guesser, guess
+from fairlib.interview.teaching import shown_at
 
 
 def test_chosen_questions_make_compas_fair_where_random_ones_do_not():
@@ -41,7 +42,7 @@ def test_when_complaints_dry_up_every_second_question_looks_elsewhere(X, y, monk
 def test_an_answer_reweights_the_guess(monkeypatch):
     monkeypatch.setattr(guess, "N_MOVES", 0)
     rng, differences = np.random.RandomState(0), np.full((1, 3, 2), 0.4, np.float32)
-    prior = guess.Guess.prior(2, rng)
+    prior = guess.Guess.before_any(Guesser.prior(2), 2, rng)
     chance = prior.objects(prior.distances(differences), 0.3).ravel()
     for objected, likelihood in [(True, chance), (False, 1 - chance)]:
         heard = prior.hearing(differences[0], 0.3, objected, rng)
@@ -251,3 +252,22 @@ def test_the_grading_auditor_is_coarse_and_fixed_for_each_person(X):
     assert set(apart) == {0, 0.25, 0.5, 0.75, 1} and (distance(X[:9], X[::-1][:9]) == apart[:9]).all()
     twins = X.assign(town="Oslo")
     assert distance(X, twins).any() and not GradeDistance(X, {"income": 1}, noise=0)(X, twins).any()
+
+
+def test_a_withdrawn_answer_and_cant_say_teach_the_guess_nothing(X, y):
+    interview = short(X, y)
+    for answer in ("unfair", "can't say"):
+        interview.answer(answer)
+    interview.withdraw(0)
+    assert interview.parts.guesser.guess(interview.answers) is interview.parts.guesser.guess([])
+
+
+def test_held_out_labels_play_no_part(X, y):
+    interview = short(X, y)
+    flipped = y.mask(X.index.isin(interview.held_out), 1 - y)
+    assert (short(X, flipped).model.chances(X) == interview.model.chances(X)).all()
+
+
+def test_rounding_never_widens_a_gap():
+    assert shown_at(np.array([0.704, 0.4]), 0.303).tolist() == [0.704, 0.4]
+    assert shown_at(np.array([0.9, 0.1]), 0.303).tolist() == pytest.approx([0.65, 0.34], abs=0.011)

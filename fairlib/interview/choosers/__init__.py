@@ -6,6 +6,7 @@ import numpy as np
 
 from ..questions import Offer
 from ..record import Answer
+from .by_column import ColumnGuesser
 from .by_guess import Guesser
 from .own import OwnChooser
 
@@ -20,4 +21,4 @@ def at_random(offer: Offer, answers: list[Answer], rng: np.random.RandomState) -
     return position, offer.gaps[position]
 
 
-__all__ = ["Chooser", "Guesser", "OwnChooser", "at_random"]
+__all__ = ["Chooser", "ColumnGuesser", "Guesser", "OwnChooser", "at_random"]

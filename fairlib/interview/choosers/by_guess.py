@@ -1,4 +1,4 @@
-"""Our own chooser: it asks where a guess at the auditor's distance expects the largest cut in a gap."""
+"""Our chooser of real pairs: it asks where a guess at the distance expects the largest cut in a gap."""
 
 from itertools import takewhile
 from typing import Any
@@ -9,8 +9,14 @@ from ...game import Settings
 from ..people import People
 from ..questions import Offer
 from ..record import Answer, Pair, shown_gap
-from .guess import Differences, Guess
+from .guess import COLUMNS_THAT_MATTER, Differences, Guess, Prior
 
+TRAITS: dict[str, list[float]] = {
+    "form": [0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 6, 6],
+    "power": [0.5, 1, 2],
+    "blur": [0.02, 0.05, 0.12],
+    "whim": [0.02, 0.15, 0.6],
+}
 N_FINALISTS, N_ORDINARY = 300, 3
 PATIENCE = 3  # answers without a complaint, before the guess is doubted
 LEAST_EXCESS = 0.02  # a gap nearer than this to the tolerance is hard to judge
@@ -21,9 +27,15 @@ class Guesser:
 
     def __init__(self, people: People, differences: Differences, settings: Settings, seed: int) -> None:
         self.differences, self._people, self._settings, self._seed = differences, people, settings, seed
-        self._guesses: dict[Any, Guess] = {
-            (): Guess.prior(people.X.shape[1], np.random.RandomState([seed, 1]))
-        }
+        width = people.X.shape[1]
+        first = Guess.before_any(self.prior(width), width, np.random.RandomState([seed, 1]))
+        self._guesses: dict[Any, Guess] = {(): first}
+
+    @staticmethod
+    def prior(width: int) -> Prior:
+        """Two real people differ in most columns, and are seldom further apart than 1."""
+        used = min(0.5, COLUMNS_THAT_MATTER / width)
+        return Prior(TRAITS, used, median=1.3 / (used * width), slip=0.02)
 
     def guess(self, answers: list[Answer]) -> Guess:
         heard: Any = ()

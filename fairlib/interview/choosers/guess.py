@@ -11,28 +11,29 @@ form to a power. The auditor objects to a gap g with chance sigmoid((g − toler
 """
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtri
 
-from ..._utils.arrays import Bools, Floats
+from ..._utils.arrays import Bools, Floats, Ints
 from ...tables.encoding import Column, as_words
 from ..people import Pairs
 
 N_PARTICLES, N_MOVES = 600, 8
 RANKS, UNITS, MERITS = range(3)
-# The prior: each option of a trait is equally likely.
 FORMS = [(RANKS, 1), (RANKS, 2), (RANKS, 6), (UNITS, 1), (UNITS, 2), (UNITS, 6), (MERITS, 1)]
-TRAITS = {
-    "form": [0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 6, 6],
-    "power": [0.5, 1, 2],
-    "blur": [0.02, 0.05, 0.12],
-    "whim": [0.02, 0.15, 0.6],
-}
-SLIP = 0.02  # the chance of pressing the wrong key
 COLUMNS_THAT_MATTER = 5  # on average, however wide the table
+
+
+class Prior(NamedTuple):
+    """A weight is log-normal with chance `used`, and else 0. A trait's options are equally likely."""
+
+    traits: dict[str, list[float]]
+    used: float
+    median: float
+    slip: float  # the chance of pressing the wrong key
 
 
 class Differences:
@@ -56,18 +57,23 @@ class Differences:
         differences[:, :MERITS] = np.minimum(np.abs(differences[:, :MERITS]), 1)
         return np.where(pairs.changed[:, None], differences, 0)
 
+    def subjects(self, pairs: Pairs) -> Ints:
+        """What each pair is mainly about: the column in which it differs most."""
+        return np.asarray(self.of(pairs)[:, RANKS].argmax(axis=1))
+
 
 @dataclass(frozen=True)
 class Guess:
+    prior: Prior
     particles: Floats  # a row each, of uniform numbers: one for each trait, then one for each column
     differences: Floats  # what has been asked so far,
     excesses: Floats  # by how much each gap passed the tolerance,
     objected: Bools  # and what was said
 
     @classmethod
-    def prior(cls, n_columns: int, rng: np.random.RandomState) -> Self:
-        particles = rng.random_sample((N_PARTICLES, len(TRAITS) + n_columns))
-        return cls(particles, np.empty((0, 3, n_columns), np.float32), np.empty(0), np.empty(0, bool))
+    def before_any(cls, prior: Prior, n_columns: int, rng: np.random.RandomState) -> Self:
+        particles = rng.random_sample((N_PARTICLES, len(prior.traits) + n_columns))
+        return cls(prior, particles, np.empty((0, 3, n_columns), np.float32), np.empty(0), np.empty(0, bool))
 
     def hearing(self, differences: Floats, excess: float, objected: bool, rng: np.random.RandomState) -> Self:
         """The guess after one more answer: reweight, resample, and shake the copies apart."""
@@ -102,12 +108,12 @@ class Guess:
 
     @property
     def weights(self) -> Floats:
-        """Particles × columns. Most are 0, and the others log-normal."""
-        uniform = self.particles[:, len(TRAITS) :]
-        used = min(0.5, COLUMNS_THAT_MATTER / uniform.shape[1])
+        """Particles × columns."""
+        uniform = self.particles[:, len(self.prior.traits) :]
+        used = self.prior.used
         weights = np.zeros(uniform.shape)
         weights[uniform < used] = np.exp(ndtri(uniform[uniform < used] / used))
-        return np.asarray(weights * 1.3 / (used * uniform.shape[1]))
+        return np.asarray(weights * self.prior.median)
 
     def shares(self, differences: Floats) -> Floats:
         """Each column's share in the distance, on pairs that differ like these."""
@@ -115,8 +121,8 @@ class Guess:
         return np.asarray((parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-12)).mean(axis=0))
 
     def trait(self, name: str) -> Any:
-        options = np.array(TRAITS[name], np.float32)
-        return options[(self.particles[:, list(TRAITS).index(name)] * len(options)).astype(int)]
+        options = np.array(self.prior.traits[name], np.float32)
+        return options[(self.particles[:, list(self.prior.traits).index(name)] * len(options)).astype(int)]
 
     def distances(self, differences: Floats) -> Floats:
         """Particles × pairs."""
@@ -134,5 +140,7 @@ class Guess:
         return np.asarray(by_distance + self.trait("whim")[:, None] * (on_a_whim - by_distance))
 
     def _log_likelihoods(self) -> Floats:
-        chance = SLIP + (1 - 2 * SLIP) * self.objects(self.distances(self.differences), self.excesses)
+        chance = self.prior.slip + (1 - 2 * self.prior.slip) * self.objects(
+            self.distances(self.differences), self.excesses
+        )
         return np.log(np.where(self.objected, chance, 1 - chance))

@@ -49,11 +49,14 @@ class OwnChooser:
 
     def _table(self, offer: Offer) -> pd.DataFrame:
         rows, apart = self.people.rows[offer.pairs.ends], self.differences.of(offer.pairs)[:, RANKS]
-        columns = {
+        columns: dict[str, Any] = {
             "higher": rows[:, 0],
             "lower": rows[:, 1],
             "gap": offer.gaps,
             "difference": apart.mean(axis=1),
         }
+        names, pairs = self.people.X.columns.to_numpy(), offer.pairs
+        twins = zip(pairs.base.tolist(), pairs.changed, strict=True)
+        columns["changed"] = [", ".join(names[changed]) if base >= 0 else "" for base, changed in twins]
         by_column = {f"{name}_difference": each for name, each in zip(self.people.X, apart.T, strict=True)}
         return pd.DataFrame(columns | by_column)

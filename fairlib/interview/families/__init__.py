@@ -2,5 +2,6 @@
 
 from .family import Family
 from .mixtures import AccurateMixture, FaithfulMixture
+from .scorecards import Scorecards
 
-__all__ = ["AccurateMixture", "FaithfulMixture", "Family"]
+__all__ = ["AccurateMixture", "FaithfulMixture", "Family", "Scorecards"]

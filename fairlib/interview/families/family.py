@@ -19,6 +19,7 @@ class Family(ABC):
     """A member of the family is given by its *weights*."""
 
     aim: str  # what `cost` measures
+    costly: float | None = None  # a complaint that costs more is asked again before it binds
     schema: Schema
     scores: Floats | None = None  # the user's own, for each place
 
@@ -61,6 +62,6 @@ class Family(ABC):
     def features(self, pairs: Pairs) -> Features:
         """The first pair, as the family has encoded it."""
 
-    def rivals(self, limits: Limits, tolerance: float, scores: Any) -> dict[str, Floats]:
+    def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
         """What people with these scores would get by means that are particular to this family."""
         return {}

@@ -9,7 +9,6 @@ import pandas as pd
 from ..._utils.arrays import Features, Floats
 from ..._utils.checks import one_of, require_both_labels
 from ..._utils.storage import digest
-from ...evaluation.free_baselines import CAUTIOUS
 from ...hypotheses import ListedClass, Policy, scores, stumps
 from ...hypotheses.listed import require_listed
 from ...hypotheses.rules import TableSignals, from_plain, to_plain, with_steps
@@ -151,15 +150,12 @@ class FaithfulMixture(Mixture):
         about = self.schema, self._typical, self.seed, evidence
         return FairModel(policy, *about, outcomes.classes, outcomes.positive, repair)
 
-    def rivals(self, limits: Limits, tolerance: float, scores: Any) -> dict[str, Floats]:
-        """The scores, pulled toward their mean until the complaints are met, or until none could be made."""
+    def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
+        """The scores, pulled toward their mean until the complaints are met."""
         gaps = self.scores[self.people.pairs(limit.pair for limit in limits).ends] @ [1, -1]
-        mean, widest = self.scores[self.people.pool].mean(), np.ptp(np.r_[self.scores, scores])
-        met = min(
-            (limit.gap / gap for gap, limit in zip(gaps, limits, strict=True) if gap > limit.gap), default=1
-        )
-        kept = {"shrinkage": met, CAUTIOUS: tolerance / max(widest, tolerance)}
-        return {name: mean + share * (scores - mean) for name, share in kept.items()}
+        shares = [limit.gap / gap for gap, limit in zip(gaps, limits, strict=True) if gap > limit.gap]
+        mean = self.scores[self.people.pool].mean()
+        return {"shrinkage": mean + min(shares, default=1) * (scores - mean)}
 
     def _as_inputs(self, table: pd.DataFrame, scores: Any) -> Any:
         return self._repair.beside(table, scores)

@@ -2,5 +2,6 @@
 
 from .question import Candidates, Offer, Question
 from .real_pairs import RealPairs
+from .twins import Twins
 
-__all__ = ["Candidates", "Offer", "Question", "RealPairs"]
+__all__ = ["Candidates", "Offer", "Question", "RealPairs", "Twins"]

@@ -6,16 +6,23 @@ import numpy as np
 import pandas as pd
 
 from ..._utils.arrays import Floats, Ints
+from ...evaluation import CheckCertificate
 from ..people import Pairs, People
 from ..record import Pair
 
 
 class Candidates(Protocol):
+    certificate: type[CheckCertificate]  # which says what kind of pair it covers
+    margin: float  # by which a gap must pass the tolerance, to be worth a question
+
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
         """Many pairs from the pool, about these people, who have not been shown."""
 
     def to_check(self) -> Pairs:
         """Independent random pairs, the same at every call. Each of the unseen serves in one at most."""
+
+    def like(self, pair: Pairs, fresh: Ints) -> Pairs:
+        """Pairs that put this one's question again."""
 
 
 class Offer(NamedTuple):

@@ -5,17 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._utils.arrays import Ints
+from ...evaluation import CheckCertificate
 from ..people import Pairs, People
+
+N_DRAWN = 20_000
 
 
 @dataclass
 class RealPairs:
     people: People
-    n_drawn: int = 20_000
+    certificate = CheckCertificate
+    margin = 0.01
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
-        return self.people.real(rng.choice(fresh, (self.n_drawn if len(fresh) else 0, 2)))
+        return self.people.real(rng.choice(fresh, (N_DRAWN if len(fresh) else 0, 2)))
 
     def to_check(self) -> Pairs:
-        unseen = self.people.unseen
-        return self.people.real(unseen[: len(unseen) // 2 * 2].reshape(-1, 2))
+        return self.people.real(self.people.couples)
+
+    def like(self, pair: Pairs, fresh: Ints) -> Pairs:
+        return pair

@@ -1,0 +1,144 @@
+"""Scorecards whose parts are fixed. Only the base moves, and a *dial* that scales each part.
+
+That is what lets one complaint reach everybody. Since σ(u) − σ(v) ≤ tanh((u − v)/4), a limit on a gap holds
+if the two people's points differ by at most 4·artanh(limit), which is linear in the dials. Under those
+limits the dials minimise the log-loss against the first scorecard's chances.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from ..._utils.arrays import Features, Floats
+from ..._utils.checks import listing, require_columns, within_limit
+from ..._utils.logistic import fit_logistic, log_loss
+from ...models import FairModel
+from ...models.explanation import typical_people
+from ...models.scorecard import Scorecard
+from ...tables.encoding import Column, learn_columns
+from ...tables.schema import Schema
+from ..people import Pairs, People
+from ..plan import fitted_rows
+from ..record import NEVER_MATTERS, WRONG_WAY, InterviewRecord, Limit, Limits
+from .family import Family
+from .scorecard_parts import fit_parts
+
+WIDEST_DIAL, PULL = 1.5, 1e-4  # the pull toward 1 settles a dial that the data leave open
+
+
+class Scorecards(Family):
+    """The weights are the base, and then two dials for each column."""
+
+    aim, costly = "log-loss", 0.002
+
+    def __init__(self, record: InterviewRecord, people: People) -> None:
+        super().__init__(record, people)
+        assert record.scorecard
+        fitted, self._classes = record.scorecard, record.classes
+        self.scores = np.array(fitted["scores"]) if fitted["scores"] else None
+        self.schema = Schema.of(people.given, [Column(**column) for column in fitted["columns"]])
+        self._knots, self._parts = fitted["knots"], [np.array(parts) for parts in fitted["parts"]]
+        self._first: Floats = np.append(fitted["base"], np.ones(2 * len(self._parts)))
+        # Places × columns × (trend, wiggle)
+        self._values = np.dstack(
+            [
+                self._card(np.r_[0, np.tile(only, len(self._parts))]).points_of(people.table)
+                for only in np.eye(2)
+            ]
+        )
+        self._pool = np.c_[np.ones(len(people.pool)), self._values[people.pool].reshape(len(people.pool), -1)]
+        self._targets = expit(self._pool @ self._first)
+        self._typical = typical_people(self.schema.columns, people.table.iloc[people.pool])
+
+    @staticmethod
+    def request(table: pd.DataFrame, ignore: Any, monotone: Mapping[Any, int] | None) -> dict[str, Any]:
+        within_limit("columns for twins", table.shape[1])
+        ignore = sorted(set(map(str, ignore if pd.api.types.is_list_like(ignore) else [ignore])))
+        if not isinstance(monotone or {}, Mapping) or any(
+            s not in (1, -1) for s in (monotone or {}).values()
+        ):
+            raise ValueError(f"monotone must give columns 1 (more is never worse) or -1; got {monotone!r}.")
+        monotone = {str(name): int(sign) for name, sign in (monotone or {}).items()}
+        require_columns(table, [*ignore, *monotone])
+        if len(ignore) == table.shape[1]:
+            raise ValueError("ignore names every column, so nothing is left to score people by.")
+        if unordered := [name for name in monotone if not Column.learn(table[name]).ordered]:
+            raise ValueError(
+                f"monotone names {listing(unordered)}, which has no order. Make it an ordered category."
+            )
+        return {"ignore": ignore, "monotone": monotone}
+
+    @staticmethod
+    def plan(record: InterviewRecord, people: People, targets: Floats) -> InterviewRecord:
+        assert record.scorecard
+        rows = np.random.RandomState(record.seed).permutation(fitted_rows(people.training, record.seed))
+        table, asked = people.X.iloc[rows], record.scorecard
+        if not 0 < targets[rows].mean() < 1:
+            raise ValueError(f"The labels or scores are {targets[rows[0]]:g} in all the training rows.")
+        columns = learn_columns(table)
+        fitted = fit_parts(columns, table, targets[rows], asked["ignore"], asked["monotone"])
+        return replace(record, scorecard=asked | fitted | {"columns": list(map(asdict, columns))})
+
+    def _solve(self, limits: Limits) -> Floats:
+        if not limits:
+            return self._first
+        dials = np.eye(len(self._first))[1:]
+        silenced = [name for limit in limits if limit.remark == NEVER_MATTERS for name in limit.pair.changed]
+        widest = np.where(np.isin(self.schema.names, silenced), 0, WIDEST_DIAL).repeat(2)
+        demands = [(-dials, np.zeros(len(dials))), (dials, widest), *map(self._demand, limits)]
+        rows, bounds = map(np.concatenate, zip(*demands, strict=True))
+        pull = np.r_[1e-9, np.full(len(dials), PULL)]
+        base, *found = fit_logistic(self._pool, self._targets, pull, self._first, rows, bounds)
+        return np.append(base, np.where(np.greater(found, 1e-6), np.minimum(found, widest), 0))
+
+    def _demand(self, limit: Limit) -> tuple[Floats, Floats]:
+        """Rows on the weights, and the most that each may come to."""
+        pairs = self.people.pairs([limit.pair])
+        higher, lower = pairs.ends[0]
+        rows = np.where(pairs.changed.T, self._values[higher] - self._values[lower], 0)[None]
+        column, *others = np.flatnonzero(pairs.changed)
+        if limit.remark == WRONG_WAY and not others and self.schema.columns[column].ordered:
+            favoured, other = self.schema.columns[column].read(self.people.table.iloc[[higher, lower]])
+            slopes = np.sign(favoured - other) * np.diff(self._parts[column]).T
+            rows = np.where(pairs.changed.T, slopes[:, None], 0)
+        most = 0 if limit.remark else 4 * np.arctanh(limit.gap)
+        return np.c_[np.zeros(len(rows)), rows.reshape(len(rows), -1)], np.full(len(rows), most)
+
+    def chances(self, weights: Floats, pairs: Pairs) -> Floats:
+        points = np.einsum("pck,ck->pc", self._values, weights[1:].reshape(-1, 2))
+        theirs = np.where(pairs.changed[:, None], points[pairs.ends], points[pairs.base, None])
+        return np.asarray(expit(weights[0] + theirs.sum(axis=2)))
+
+    def chances_of(self, weights: Floats, table: pd.DataFrame, scores: Floats | None) -> Floats:
+        return self._card(weights).probabilities(table)
+
+    def cost(self, weights: Floats) -> float:
+        return log_loss(self._pool @ weights, self._targets)
+
+    def features(self, pairs: Pairs) -> Features:
+        (ends,), (base,) = self._values[pairs.ends], self._values[pairs.base]
+        return np.asarray(np.where(pairs.changed.T, ends, base))
+
+    def model(self, weights: Floats, evidence: Any) -> FairModel:
+        card, classes = self._card(weights), self._classes
+        if not isinstance(evidence, str):
+            evidence = replace(evidence, reach=card.reach().to_dict())
+        about = self.schema, self._typical, self.seed, evidence, classes.classes, classes.positive
+        return FairModel(card, *about)
+
+    def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
+        return {} if self.scores is None else {"your scores": scores}
+
+    def _card(self, weights: Floats) -> Scorecard:
+        points, before = self._points(weights), self._points(self._first)
+        return Scorecard(
+            self.schema.columns, self._knots, points, weights.item(0), before, self._first.item(0)
+        )
+
+    def _points(self, weights: Floats) -> list[list[float]]:
+        dials = zip(weights[1::2], weights[2::2], self._parts, strict=True)
+        return [(first * trend + second * wiggle).tolist() for first, second, (trend, wiggle) in dials]

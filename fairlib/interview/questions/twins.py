@@ -1,0 +1,58 @@
+"""Questions about a person and a made-up twin, with some real pairs among them."""
+
+import numpy as np
+
+from ..._utils.arrays import Ints
+from ...evaluation.certificate import CheckCertificate, TwinCertificate
+from ...tables.encoding import Column
+from ...tables.twins import MOST_KNOWN, TwinMaker
+from ..people import Pairs, People
+from ..plan import MOST_CELLS, fitted_rows
+
+N_DRAWN, REAL_SHARE = 30_000, 0.2
+
+
+class Twins:
+    certificate: type[CheckCertificate] = TwinCertificate
+    margin = 0.002
+
+    def __init__(self, people: People, columns: list[Column], seed: int) -> None:
+        self._people, self._seed, self._width = people, seed, len(columns)
+        known = fitted_rows(people.training, seed, MOST_KNOWN)
+        self._maker = TwinMaker(columns, people.X.iloc[known], people.table)
+
+    def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
+        """Unusual values are drawn more often than they occur, since a column's extremes often lie there."""
+        if not len(fresh):
+            return self._people.real(np.empty((0, 2), int))
+        n_each = min(N_DRAWN, MOST_CELLS // self._width) // self._width
+        odds = np.sqrt(self._maker.rarity[fresh].T, dtype=float)
+        ends = np.vstack([rng.choice(fresh, (n_each, 2), p=each / each.sum()) for each in odds])
+        pairs = self._twins(ends, np.arange(self._width).repeat(n_each))
+        real = rng.random_sample(len(ends)) < REAL_SHARE
+        pairs.base[real], pairs.changed[real] = -1, True
+        return pairs[rng.permutation(len(pairs))]
+
+    def to_check(self) -> Pairs:
+        couples = self._people.couples
+        pairs = self._twins(
+            couples, np.random.RandomState([self._seed, 4]).randint(self._width, size=len(couples))
+        )
+        return pairs[pairs.changed.any(axis=1)]  # a twin who differs in nothing would only flatter the model
+
+    def like(self, pair: Pairs, fresh: Ints) -> Pairs:
+        """The same change on other people, and first on those who already have one of its two values."""
+        if pair.base[0] < 0:
+            return pair
+        again, maker, changed = pair[np.zeros(len(fresh), int)], self._maker, pair.changed[0]
+        again.base[:], possible = fresh, np.ones(len(fresh), bool)
+        for ends in again.ends.T:
+            possible &= ~maker.clashes(fresh, ends, again.changed).any(axis=1)
+            own = (maker.values[fresh][:, changed] == maker.values[ends][:, changed]).all(axis=1)
+            ends[own] = fresh[own]
+        real = (again.ends == fresh[:, None]).any(axis=1)
+        return again[np.r_[np.flatnonzero(possible & real), np.flatnonzero(possible & ~real)]]
+
+    def _twins(self, ends: Ints, columns: Ints) -> Pairs:
+        persons, donors = ends.T
+        return Pairs(ends, persons.copy(), self._maker.changes(persons, donors, columns))
