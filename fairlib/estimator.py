@@ -1,6 +1,7 @@
 """The whole method behind scikit-learn's interface."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +23,7 @@ from .tables.schema import Schema
 from .tables.suspects import warn_of_suspects
 
 
+@dataclass(eq=False, repr=False)
 class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A randomised binary classifier that learns from labels and from an auditor's complaints.
 
@@ -63,41 +65,22 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model is copied or pickled. `certify` does without it.
     """
 
-    def __init__(
-        self,
-        auditor: Auditor | None = None,
-        learner: str | LearnerClass = "remembering",
-        hypotheses: str | HypothesisClass = "scores",
-        alpha: float = 0.1,
-        epsilon: float = 0.1,
-        batch_size: int = 10,
-        n_rounds: int = 2000,
-        penalty: float | None = None,
-        learning_rate: float | str | None = None,
-        start: str = "uniform",
-        positive: Any = None,
-        random_state: int | None = 0,
-        feedback: str = "full",
-        exploration: float = Settings.exploration,
-        arrivals: Callable[..., Arrivals] | None = None,
-        n_draws: int | None = None,
-    ) -> None:
-        self.auditor = auditor
-        self.learner = learner
-        self.hypotheses = hypotheses
-        self.alpha = alpha
-        self.epsilon = epsilon
-        self.batch_size = batch_size
-        self.n_rounds = n_rounds
-        self.penalty = penalty
-        self.learning_rate = learning_rate
-        self.start = start
-        self.positive = positive
-        self.random_state = random_state
-        self.feedback = feedback
-        self.exploration = exploration
-        self.arrivals = arrivals
-        self.n_draws = n_draws
+    auditor: Auditor | None = None
+    learner: str | LearnerClass = "remembering"
+    hypotheses: str | HypothesisClass = "scores"
+    alpha: float = 0.1
+    epsilon: float = 0.1
+    batch_size: int = 10
+    n_rounds: int = 2000
+    penalty: float | None = None
+    learning_rate: float | str | None = None
+    start: str = "uniform"
+    positive: Any = None
+    random_state: int | None = 0
+    feedback: str = "full"
+    exploration: float = Settings.exploration
+    arrivals: Callable[..., Arrivals] | None = None
+    n_draws: int | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Play the game on these people. If it fails, the model stays as it was."""
@@ -184,7 +167,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "No certificate: version 0.1 pickled this model without its verdicts. Fit it again."
             )
             state["_typical"] = None
-        super().__setstate__(AuditedClassifier().get_params() | state)
+        super().__setstate__(state)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "game_"}

@@ -137,7 +137,7 @@ def test_rules_see_columns_under_the_names_that_fit_saw(X, y, names):
 def test_a_class_that_is_never_listed(X, y):
     trees = fl.hypotheses.ClassifierClass(DecisionTreeClassifier(max_depth=2), X, separator_size=5)
     model = fl.AuditedClassifier(hypotheses=trees, n_rounds=30, n_draws=2)
-    with pytest.raises(TypeError, match=r"got ClassifierClass\. Context-FTPL does not"):
+    with pytest.raises(TypeError, match=r"unlike Context-FTPL; got ClassifierClass"):
         model.fit(X, y)
     assert model.set_params(learner="ftpl").fit(X, y).score(X, y) > 0.6
     assert model.game_.learner.oracle_calls == 62

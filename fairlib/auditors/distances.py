@@ -70,8 +70,7 @@ class RankDistance:
     __call__ = call_through_rows
 
     def on(self, X: Any) -> RowDistance:
-        table = as_table(X)
-        require_columns(table, [column.name for column in self.columns])
+        places, table = _places(self.columns, X, Column.rank), as_table(X)
         for column in self.columns:
             if column.mostly_outside(table):
                 warnings.warn(
@@ -79,12 +78,8 @@ class RankDistance:
                     "If a pipeline rescales it, build the distance on the rescaled table.",
                     stacklevel=2,
                 )
-        places = [
-            column.rank(column.read(table)) if column.ordered else as_words(table[column.name]).factorize()[0]
-            for column in self.columns
-        ]
         caps = np.array([1.0 if column.ordered else 0.5 for column in self.columns])
-        return partial(_capped_differences, np.column_stack(places).astype(float), caps, self.weights)
+        return partial(_capped_differences, places, caps, self.weights)
 
 
 class MeritDistance:
@@ -106,20 +101,15 @@ class MeritDistance:
         table, names = as_table(X), [protected] if isinstance(protected, str) else list(map(str, protected))
         require_columns(table, names)
         self.columns = learn_columns(table.drop(columns=names))
-        self.weights = np.array(
-            [per_sd / (c.read(table).std() or 1) if c.ordered else per_category for c in self.columns]
-        )
+        spreads = [column.read(table).std() or 1 for column in self.columns]
+        self.weights = np.where([c.ordered for c in self.columns], per_sd / np.array(spreads), per_category)
 
     __call__ = call_through_rows
 
     def on(self, X: Any) -> RowDistance:
-        table = as_table(X)
-        require_columns(table, [column.name for column in self.columns])
-        places = [
-            c.read(table) if c.ordered else as_words(table[c.name]).factorize()[0] for c in self.columns
-        ]
+        places = _places(self.columns, X, lambda _, numbers: numbers)
         caps = np.array([np.inf if column.ordered else 1 for column in self.columns])
-        return partial(_capped_differences, np.column_stack(places), caps, self.weights)
+        return partial(_capped_differences, places, caps, self.weights)
 
 
 @dataclass(eq=False)
@@ -138,6 +128,16 @@ class MatrixDistance:
         if not X.index.isin(range(len(self.matrix))).all():
             raise ValueError(f"The table's index must hold numbers from 0 to {len(self.matrix) - 1}.")
         return partial(_look_up, self.matrix, X.index.to_numpy())
+
+
+def _places(columns: list[Column], X: Any, scale: Callable[[Column, Floats], Floats]) -> Floats:
+    """People × columns: numbers on this `scale`, and a code for every category, known or not."""
+    table = as_table(X)
+    require_columns(table, [column.name for column in columns])
+    places = [
+        scale(c, c.read(table)) if c.ordered else as_words(table[c.name]).factorize()[0] for c in columns
+    ]
+    return np.array(places, float).T.copy()
 
 
 def _capped_differences(places: Floats, caps: Floats, weights: Floats, i: Ints, j: Ints) -> Floats:

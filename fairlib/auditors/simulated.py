@@ -39,10 +39,8 @@ class SimulatedAuditor:
         return divmod(int(chosen), len(excess))
 
     def follow_up(self, batch: Batch) -> str | None:
-        alike = (
-            self.follows_up and not batch.population.prepared(self._on)(batch.rows[:1], batch.rows[1:]).any()
-        )
-        return "never matters" if alike else None
+        (apart,) = batch.population.prepared(self._on)(batch.rows[:1], batch.rows[1:])
+        return "never matters" if self.follows_up and apart == 0 else None
 
     def excess(self, batch: Batch, probabilities: Floats) -> Floats:
         """k × k: by how much each ordered pair's gap passes what is allowed."""

@@ -22,11 +22,8 @@ class Opinions:
             raise ValueError("There is no record from this class yet.")
         self.records, first = records, next(iter(records.values()))
         self.blank = Interview.teach(first.X, first.labels, folder=None, seed=first.seed)
-        self._people, self._guesser, self._outcome = (
-            self.blank.parts.people,
-            self.blank.parts.guesser,
-            Outcome(self.blank),
-        )
+        self._people, self._guesser = self.blank.parts.people, self.blank.parts.guesser
+        self._outcome = Outcome(self.blank)
         self._answers = {name: _as_answers(run) for name, run in records.items()}
 
     @cached_property
@@ -74,9 +71,8 @@ class Opinions:
             backers += np.where(given.isna(), guessed, given == "unfair")
         chosen = {"no complaints": made[:0], "majority": made[backers > len(self.records) / 2], "veto": made}
         errors = {name: self._error(complaints) for name, complaints in chosen.items()}
-        return pd.Series(
-            errors | self._outcome.comparison.error[["cautious policy", "constant"]].to_dict(), name="error"
-        )
+        free = self._outcome.comparison.error[["cautious policy", "constant"]].to_dict()
+        return pd.Series(errors | free, name="error")
 
     def own_errors(self) -> "pd.Series[float]":
         """Held-out error of the most accurate policy that meets one student's complaints."""
@@ -103,9 +99,7 @@ def _as_answers(run: Run) -> list[Any]:
         if run.record.scorecard:
             raise ValueError(f"{run.auditor} judged twins, and only answers about real pairs can be pooled.")
         limits = {i: limit for i, (*_, limit) in run.complaints.items()}
-        return [
-            {**a} | {"limit": limits.get(i, np.nan)} for i, a in enumerate(run.answers) if not a["withdrawn"]
-        ]
+        return [dict(a, limit=limits.get(i, np.nan)) for i, a in enumerate(run.answers) if not a["withdrawn"]]
     answers = []
     for t, played in enumerate(run.game.log):
         complaint, shown = run.game.complaints.get(t), played.probabilities

@@ -71,11 +71,8 @@ class Room(Voila):  # type: ignore[misc]
         """Voilà prints this once it has found a free port."""
         host = socket.gethostname() if self.ip in ("", "0.0.0.0") else self.ip
         page, token = f"http://{host}:{self.port}{self.base_url}", {"token": self.token} if self.token else {}
-        students, projector = (
-            url_concat(page, token),
-            url_concat(page, token | {"reveal": self.lecturers_key}),
-        )
-        return f"\nFor students:      {students}\nFor the projector: {projector}\n"
+        projector = url_concat(page, token | {"reveal": self.lecturers_key})
+        return f"\nFor students:      {url_concat(page, token)}\nFor the projector: {projector}\n"
 
 
 def serve(folder: Path, room: bool, cap: int, seed: int, voila_arguments: list[str]) -> None:

@@ -90,9 +90,8 @@ class ListedClass:
         The theory needs only the constant "never"; `always=False` leaves the other out, for small examples.
         """
         listed = [Rule(name, i, ">", 0.5) for i, name in enumerate(rules)]
-        return cls.distinct(
-            _Decisions(dict(rules)), [NEVER, ALWAYS, *listed] if always else [NEVER, *listed], X
-        )
+        constants = [NEVER, ALWAYS] if always else [NEVER]
+        return cls.distinct(_Decisions(dict(rules)), [*constants, *listed], X)
 
     @classmethod
     def from_classifiers(cls, classifiers: Any, X: Any, positive: Any = None) -> "ListedClass":
@@ -171,9 +170,7 @@ class ListedOracle:
 
 def require_listed(hypotheses: object, user: str) -> ListedClass:
     if not isinstance(hypotheses, ListedClass):
-        raise TypeError(
-            f"{user} needs a listed class; got {type(hypotheses).__name__}. Context-FTPL does not."
-        )
+        raise TypeError(f"{user} needs a listed class, unlike Context-FTPL; got {type(hypotheses).__name__}.")
     return hypotheses
 
 

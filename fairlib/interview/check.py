@@ -21,27 +21,24 @@ class Check:
     """
 
     def __init__(self, parts: Parts, record: InterviewRecord) -> None:
-        self._parts, self._record, self.limits = parts, record, tuple(record.limits.values())
-        key, earlier = [limit.plain() for limit in self.limits], record.checks
+        self._parts, self._record, self._tolerance = parts, record, parts.settings.tolerance
+        limits = tuple(record.limits.values())
+        key, earlier = [limit.plain() for limit in limits], record.checks
         self.number = next((i for i, check in enumerate(earlier) if check["limits"] == key), len(earlier))
         if self.number < len(earlier):
             self._stored = earlier[self.number].copy()
         else:
-            start, weights = (
-                max((check["end"] for check in earlier), default=0),
-                parts.family.weights(self.limits),
-            )
+            start = max((check["end"] for check in earlier), default=0)
+            weights = parts.family.weights(limits)
             self._stored = Checked(limits=key, weights=weights.tolist(), start=start, end=start)
 
         # Stored, so that the model stays the one that was checked, whatever a later solver makes of it.
         self.weights: Floats = np.array(self._stored["weights"])
-        if broken := parts.family.broken(self.weights, self.limits):
-            warnings.warn(
-                f"The model that was checked breaks {broken} of the complaints. Start again.", stacklevel=2
-            )
+        if broken := parts.family.broken(self.weights, limits):
+            warnings.warn(f"The checked model breaks {broken} of the complaints. Start again.", stacklevel=2)
         pairs = parts.candidates.to_check()[self._stored["start"] :]
         self._offer = Offer.of(pairs, parts.family.chances(self.weights, pairs))
-        self._wide = np.flatnonzero(self._offer.gaps > parts.settings.tolerance + ROUNDING)
+        self._wide = np.flatnonzero(self._offer.gaps > self._tolerance + ROUNDING)
         self._answers = record.answers_to(self.number)
         self.progress = len(self._answers), min(record.n_checks, len(self._wide))
 
@@ -72,6 +69,4 @@ class Check:
         objections = sum(answer["answer"] != "fair" for answer in self._answers)
         counts = len(self._offer.pairs), len(self._wide), len(self._answers), objections
         covers = f"this model, as judged by {who}, on new people who are drawn as the table's were"
-        return self._parts.candidates.certificate(
-            *counts, self._parts.settings.tolerance, self.number, covers=covers
-        )
+        return self._parts.candidates.certificate(*counts, self._tolerance, self.number, covers=covers)

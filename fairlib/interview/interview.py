@@ -161,10 +161,8 @@ class Interview(Recorded[InterviewRecord]):
             warn_of_suspects(table, labels)
         else:
             raise ValueError("A scorecard needs the labels y, or your own scores=.")
-        card, asked = (
-            Scorecards.request(table, ignore, monotone) | asdict(classes),
-            request(table, learned, options),
-        )
+        card = Scorecards.request(table, ignore, monotone) | asdict(classes)
+        asked = request(table, learned, options)
         card["scores"] = None if scores is None else targets[asked["rows"]].round(9).tolist()
         record = first_record(asked | {"format": 2, "scorecard": card})
         people = People(record, X, table, labels)
@@ -198,9 +196,7 @@ class Interview(Recorded[InterviewRecord]):
     @property
     def complaints(self) -> dict[int, tuple[int, int, float]]:
         """Those that stand, by position in `answers`: the favoured row, the other, and the gap allowed."""
-        return {
-            i: (limit.pair.higher, limit.pair.lower, limit.gap) for i, limit in self.record.limits.items()
-        }
+        return {i: (pair.higher, pair.lower, gap) for i, (pair, gap, _) in self.record.limits.items()}
 
     @property
     def question(self) -> Question | None:
@@ -311,10 +307,12 @@ class Interview(Recorded[InterviewRecord]):
             self.follow_up(remark)
 
     def _would_repeat(self, auditor: Auditor) -> bool:
-        return all(
-            self._reply(auditor, Pair.of(answer), answer["probabilities"], turn)[0] == answer["answer"]
-            for turn, answer in enumerate(self.answers)
-        )
+        for turn, answer in enumerate(self.answers):
+            said, remark = self._reply(auditor, Pair.of(answer), answer["probabilities"], turn)
+            could_remark = "changed" in answer and answer["check"] is None and "repeats" not in answer
+            if said != answer["answer"] or (could_remark and remark != answer.get("remark")):
+                return False
+        return True
 
     def _reply(self, auditor: Auditor, pair: Pair, shown: Any, turn: int) -> tuple[str, str | None]:
         features = self.parts.family.features(self.parts.people.pairs([pair]))

@@ -29,29 +29,27 @@ class Outcome:
         if rows is None:
             rows, known = self._people.rows[self._people.unseen], self._family.scores
             scores = None if known is None else known[self._people.unseen]
-        self.rows, self.scores = rows, scores
+        self.rows, self.scores, self._table = rows, scores, interview.X.iloc[rows]
         self.labels = None if interview.labels is None else interview.labels[rows]
 
     @cached_property
     def chances(self) -> pd.DataFrame:
         """A row a held-out person, and a column a policy."""
-        interview = self.interview
-        after = self._family.chances_of(interview.weights, interview.X.iloc[self.rows], self.scores)
+        interview, X = self.interview, self.interview.X
+        after = self._family.chances_of(interview.weights, self._table, self.scores)
         chances = {BEFORE: self.chances_under(()), AFTER: after}
         chances |= self._family.rivals(tuple(self._limits.values()), self.scores)
         if (known := self._family.scores) is not None:  # pulled toward their mean, until no gap is wide
             mean, widest = known[self._people.pool].mean(), np.ptp(np.r_[known, self.scores])
             chances[CAUTIOUS] = mean + (self.scores - mean) * self._tolerance / max(widest, self._tolerance)
         free = free_rivals(
-            interview.model, interview.X, interview.labels, interview.training, self.rows, self._tolerance
+            interview.model, X, interview.labels, interview.training, self.rows, self._tolerance
         )
         return pd.DataFrame(chances | {name: p for name, p in free.items() if name not in chances}, self.rows)
 
     def chances_under(self, limits: Limits) -> Floats:
         """If these had been the complaints."""
-        return self._family.chances_of(
-            self._family.weights(limits), self.interview.X.iloc[self.rows], self.scores
-        )
+        return self._family.chances_of(self._family.weights(limits), self._table, self.scores)
 
     @cached_property
     def comparison(self) -> pd.DataFrame:
@@ -93,14 +91,12 @@ class Outcome:
         """Random pairs, by position in `rows`, and how they differ."""
         known = np.flatnonzero(np.isin(self.rows, self._people.rows))
         pairs = known[np.random.RandomState(0).randint(len(known), size=(2000, 2))]
-        return pairs, self.interview.parts.guesser.differences.of(
-            self._people.real(self._people.places(self.rows[pairs]))
-        )
+        real = self._people.real(self._people.places(self.rows[pairs]))
+        return pairs, self.interview.parts.guesser.differences.of(real)
 
     def _guessed_beta(self, chances: "pd.Series[float]") -> float:
         (pairs, differences), guess = self._pairs, self._guess.few(100, np.random.RandomState(0))
         excess = np.ptp(chances.to_numpy()[pairs], axis=1) - self._tolerance
         wide = excess > ROUNDING
-        return float(
-            guess.objects(guess.distances(differences[wide]), excess[wide]).mean(axis=0).sum() / len(wide)
-        )
+        objects = guess.objects(guess.distances(differences[wide]), excess[wide])
+        return float(objects.mean(axis=0).sum() / len(wide))

@@ -41,9 +41,8 @@ class Parts:
     def guesser(self) -> Guesser:
         people, family = self.people, self.family
         everybody = people.real(np.arange(len(people.rows))[:, None])
-        differences = Differences(
-            family.schema.columns, people.table, family.chances(family.weights(()), everybody)[:, 0]
-        )
+        chances = family.chances(family.weights(()), everybody).ravel()
+        differences = Differences(family.schema.columns, people.table, chances)
         return self._guesser(people, differences, self.settings, self._seed)
 
     @cached_property
@@ -52,7 +51,5 @@ class Parts:
             return at_random
         if self._questions == "chosen":
             return self.guesser
-        name = self._questions.rpartition("@")[0]
-        return OwnChooser(
-            self._own.questions, name, self.people, self.guesser.differences, self.settings.tolerance
-        )
+        name, differences = self._questions.rpartition("@")[0], self.guesser.differences
+        return OwnChooser(self._own.questions, name, self.people, differences, self.settings.tolerance)

@@ -27,6 +27,7 @@ class Teaching:
         self._common = len(self._answers) < record.n_common
         self._repeats = None if self._common else record.in_doubt
         self._repeated = None if self._repeats is None else record.answers[self._repeats]
+        self._can_repeat = max(len(self._answers) + 1, record.n_common) < record.n_questions
         self._rng = np.random.RandomState([record.seed, 3, len(self._answers)])
 
     @property
@@ -50,13 +51,11 @@ class Teaching:
 
     def notes(self, answer: str) -> dict[str, Any]:
         """What the record keeps of this answer, besides the question."""
-        family, question = self._parts.family, self.question
+        family, gap = self._parts.family, float(np.ptp(self.question.probabilities))
         if self._repeated:
             return {"check": None, "repeats": self._repeats}
-        if answer == "unfair" and family.costly and self.progress[0] + 1 < self.progress[1]:
-            limit = Limit(
-                question.pair, gap_limit(float(np.ptp(question.probabilities)), self._parts.settings)
-            )
+        if answer == "unfair" and family.costly and self._can_repeat:
+            limit = Limit(self.question.pair, gap_limit(gap, self._parts.settings))
             cost = family.cost(family.weights((*self.limits, limit))) - family.cost(self.weights)
             return {"check": None, "doubted": cost > family.costly}
         return {"check": None}
@@ -71,9 +70,8 @@ class Teaching:
             pair = people.pairs([Pair.of(self._repeated)])
             again = self._wider(candidates.like(pair, fresh), shown_gap(self._repeated))
             return again if len(again.pairs) else Offer(pair, np.array([self._repeated["probabilities"]]))
-        offer = self._wider(
-            candidates.to_teach(fresh, self._rng), self._parts.settings.tolerance + candidates.margin
-        )
+        least = self._parts.settings.tolerance + candidates.margin
+        offer = self._wider(candidates.to_teach(fresh, self._rng), least)
         unsure = [Pair.of(answer) for answer in self._answers[-PAUSE:] if answer["answer"] == "can't say"]
         if unsure and not self._common:
             subjects = self._parts.guesser.differences.subjects

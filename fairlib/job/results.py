@@ -28,25 +28,21 @@ class JobResults:
         self.model, self.test = self.account.model, self.account.test
         self.X = job.study.X.join(job.study.rest)[self.model.schema.names]
         self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)[self.test]
-        self._repaired = (
-            self._scores if isinstance(job.run, Interview) and job.run.record.from_scores else None
-        )
+        from_scores = isinstance(job.run, Interview) and job.run.record.from_scores
+        self._repaired = self._scores if from_scores else None
         self.outcome = Outcome(job.run, self.test, self._repaired) if isinstance(job.run, Interview) else None
 
     @cached_property
     def chances(self) -> dict[str, Floats]:
         if self.outcome:
-            chances = {
-                str(name): each.to_numpy()
-                for name, each in self.outcome.chances.drop(columns="before").items()
-            }
+            chances = {str(name): each.to_numpy() for name, each in self.outcome.chances.items()}
+            del chances["before"]
             fair = chances.pop("after")
         else:
             fair, tolerance = self.model.chances(self.X.iloc[self.test]), self.account.settings.tolerance
             chances = free_rivals(self.model, self.X, self.job.y, self.account.train, self.test, tolerance)
-        return (
-            {"fair policy": fair} | chances | ({} if self._scores is None else {"your scores": self._scores})
-        )
+        own = {} if self._scores is None else {"your scores": self._scores}
+        return {"fair policy": fair} | chances | own
 
     @cached_property
     def policies(self) -> pd.DataFrame:

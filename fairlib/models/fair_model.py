@@ -88,12 +88,8 @@ class FairModel:
             number_in("cutoff", cutoff, 0, 1, closed=True)
             accepted = self._chances(people) >= cutoff
         else:
-            used = [column for column in self.schema.columns if column.name not in self._unused]
-            draws = (
-                row_draws(used or self.schema.columns, people, self.seed)
-                if ids is None
-                else self._draws(X, ids)
-            )
+            used = [c for c in self.schema.columns if c.name not in self._unused] or self.schema.columns
+            draws = row_draws(used, people, self.seed) if ids is None else self._draws(X, ids)
             accepted = draws < self._chances(people)
         yes = self.classes.index(self.positive)
         return self.classes_[np.where(accepted, yes, 1 - yes)]
@@ -134,11 +130,9 @@ class FairModel:
         write_model(vars(self), path)
 
     def __repr__(self) -> str:
-        kind = (
-            "a repair" if self.repair else "a scorecard" if isinstance(self.policy, Scorecard) else "a policy"
-        )
+        kind = "a scorecard" if isinstance(self.policy, Scorecard) else "a policy"
         return (
-            f"FairModel({kind} on {len(self.schema.columns)} columns, "
+            f"FairModel({'a repair' if self.repair else kind} on {len(self.schema.columns)} columns, "
             f"{'' if self.certificate else 'not '}certified)"
         )
 
@@ -150,9 +144,7 @@ class FairModel:
     @property
     def _scorecard(self) -> Scorecard:
         if not isinstance(self.policy, Scorecard):
-            raise ValueError(
-                "Only a scorecard has points and an exact reach. For this model, use twin_report."
-            )
+            raise ValueError("Only a scorecard has points and a reach. For this model, use twin_report.")
         return self.policy
 
     @property
@@ -161,12 +153,8 @@ class FairModel:
         return self.policy.unused if isinstance(self.policy, Scorecard) else []
 
     def _inputs(self, X: Any, scores: Any) -> Any:
-        if isinstance(X, pd.DataFrame) and self.schema.headings:
-            X = (
-                X.reindex(columns=[*X, *absent])
-                if (absent := [n for n in self._unused if n not in as_table(X)])
-                else X
-            )
+        if isinstance(X, pd.DataFrame) and self._unused and self.schema.headings:
+            X = X.reindex(columns=[*X, *(name for name in self._unused if name not in map(str, X))])
         people = self.schema.conform(X)
         if self.repair:
             return self.repair.beside(people, self.repair.scores(scores, X, people))

@@ -27,10 +27,8 @@ def write_model(fields: dict[str, Any], path: str | Path) -> None:
         version, card = 2, {name: value for name, value in vars(policy).items() if name != "columns"}
         record: dict[str, Any] = {"scorecard": card}
     else:  # which the first format holds, so that earlier releases can open it
-        version, record = (
-            1,
-            {"hypotheses": to_plain(getattr(policy, "hypotheses", None)), "weights": policy.weights},
-        )
+        hypotheses = to_plain(getattr(policy, "hypotheses", None))
+        version, record = 1, {"hypotheses": hypotheses, "weights": policy.weights}
     record |= {
         "schema": asdict(fields["schema"]),
         "typical": None if typical is None else typical.to_dict("list"),

@@ -35,18 +35,12 @@ class Scorecard:
 
     def reach(self) -> "pd.Series[float]":
         """σ(u) − σ(v) ≤ tanh((u − v)/4), with equality if u = −v."""
-        ranges = {
-            column.name: np.ptp(points) for column, points in zip(self.columns, self.points, strict=True)
-        }
-        return pd.Series(ranges, name="reach").div(4).map(np.tanh).sort_values(ascending=False, kind="stable")
+        most, names = np.tanh([np.ptp(points) / 4 for points in self.points]), [c.name for c in self.columns]
+        return pd.Series(most, names, name="reach").sort_values(ascending=False, kind="stable")
 
     @property
     def unused(self) -> list[str]:
-        return [
-            column.name
-            for column, points in zip(self.columns, self.points, strict=True)
-            if not np.ptp(points)
-        ]
+        return [column.name for j, column in enumerate(self.columns) if not np.ptp(self.points[j])]
 
     def explain(self, person: pd.DataFrame) -> Explanation:
         """The move away from the average person's chance, shared out in proportion to the columns' points."""

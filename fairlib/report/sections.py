@@ -72,15 +72,10 @@ def certificate(interview: Interview, who: str, words: Words) -> str:
         "“Can't say” counts against the model."
     )
     reach = pd.Series(getattr(found, "reach", {}), dtype=float)
-    pairs, rest = (
-        "pairs of new people like these",
-        "<p>Such pairs seldom look alike. This says nothing of those who do.</p>",
-    )
+    pairs = "new people, each paired with a twin" if len(reach) else "pairs of new people like these"
+    rest = "<p>Such pairs seldom look alike, so this says nothing of people who do.</p>"
     if len(reach):
-        pairs, rest = (
-            "new people paired with a twin",
-            shares(reach, words, ["Column", "The most that it alone can move a chance"]),
-        )
+        rest = shares(reach, words, ["Column", "The most that it alone can move a chance"])
     return (
         f"<p class='fl-certificate'>With 95% confidence, {who} would object to <b>at most "
         f"{percent_up(found.beta())}</b> of {pairs}.</p><p><small>Of "

@@ -115,9 +115,8 @@ class Sitting(Recorded[SittingRecord]):
         settings = _settings(alpha, epsilon, batch_size, n_batches)
         frozen, labels = probabilities_of(model, X, positive), np.zeros(len(X))
         record = _request(X, labels, auditor, None, settings, seed, frozen.round(9))
-        return cls(
-            *continued_or_begun(record, folder, lambda: replace(record, frozen=frozen.tolist())), X, labels
-        )
+        found = continued_or_begun(record, folder, lambda: replace(record, frozen=frozen.tolist()))
+        return cls(*found, X, labels)
 
     @classmethod
     def load(cls, path: str | Path, X: Any, y: Any = None) -> Self:

@@ -44,16 +44,13 @@ class Teaching:
         record: SittingRecord, X: pd.DataFrame, labels: Floats, held_out: Ints, hypotheses: str
     ) -> SittingRecord:
         training, settings = np.setdiff1d(np.arange(len(X)), held_out), Settings(**record.settings)
-        require_both_labels(labels[training])
-        listed, settings = prepare(
-            X.iloc[training], labels[training], hypotheses, "accurate", settings, record.seed
-        )
+        X, labels = X.iloc[training], labels[training]
+        require_both_labels(labels)
+        listed, settings = prepare(X, labels, hypotheses, "accurate", settings, record.seed)
         # Constants as for 2,000 rounds, so that twenty batches of labels do not wash out the warm start.
         rate, penalty = replace(settings, n_rounds=2000).constants(listed)
-        settings = replace(settings, learning_rate=rate, penalty=penalty)
-        return replace(
-            record, settings=settings.plain(), held_out=held_out.tolist(), hypotheses=to_plain(listed)
-        )
+        plain = replace(settings, learning_rate=rate, penalty=penalty).plain()
+        return replace(record, settings=plain, held_out=held_out.tolist(), hypotheses=to_plain(listed))
 
     @property
     def policy(self) -> Policy:

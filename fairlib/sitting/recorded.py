@@ -73,9 +73,7 @@ class Recorded(ABC, Generic[R]):
         in_doubt = self._inherited or (self.finished and auditor != self._program)
         if in_doubt and not self._would_repeat(auditor):
             kept = f" The earlier answers stay in {self.path.name}." if self.path else ""
-            warnings.warn(
-                f"This auditor answers otherwise than the record, so it starts afresh.{kept}", stacklevel=3
-            )
+            warnings.warn(f"This auditor answers otherwise, so the record starts afresh.{kept}", stacklevel=3)
             self._begin_again(self.record.blank())
         self._inherited, self._program = False, auditor
         left = math.inf if n_answers is None else n_answers

@@ -28,9 +28,7 @@ class TwinMaker:
         rows = np.arange(len(known)).repeat(len(columns))
         has = csr_array((np.ones(seen.size, np.float32), (rows, seen.ravel())), (len(known), sizes.sum()))
         together = (has.T @ has).toarray()
-        self.rarity = (
-            1 / np.maximum(together.diagonal(), 1)[self._kinds]
-        )  # of each person's value in each column
+        self.rarity = 1 / np.maximum(together.diagonal(), 1)[self._kinds]  # people × columns
         expected = np.outer(together.diagonal(), together.diagonal() / len(known))
         self._impossible = (expected >= LEAST_EXPECTED) & (together < LEAST_SEEN * expected)
 

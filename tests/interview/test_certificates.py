@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from instances import answer_all, by_age, rich, short
+from instances import answer_all, by_age, lenders_table, rich, short
 from scipy.stats import beta
 
 import fairlib as fl
@@ -47,6 +47,17 @@ def test_starting_again_takes_unseen_pairs_and_a_share_of_delta(X, y, tmp_path, 
     interview.start_again()
     again = answer_all(short(X, y, folder=tmp_path), answer)
     assert fl.certify(again).number == 1 and checked_rows(again) and not seen & checked_rows(again)
+
+
+def test_an_auditor_who_differs_only_in_follow_ups_is_another_auditor(tmp_path):
+    X, y = lenders_table(600)
+    quiet, outspoken = (
+        fl.SimulatedAuditor(fl.RankDistance(X, ["income"]), follows_up=f) for f in (False, True)
+    )
+    fl.Interview.scorecard(X, y, folder=tmp_path).simulate(quiet, 8)
+    with pytest.warns(UserWarning, match="answers otherwise"):
+        again = fl.Interview.scorecard(X, y, folder=tmp_path).simulate(outspoken, 8)
+    assert (again.model.reach() == 0).any()
 
 
 def test_a_pair_that_was_shown_and_not_answered_is_spent(X, y):

@@ -179,7 +179,7 @@ def test_with_ids_one_more_dollar_does_not_reroll_the_lottery(models):
     ("damage", "cause"),
     [
         (lambda text: text[:500], "truncated"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer format 2"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "newer format 3"),
         (lambda text: text.replace('"seed": 0', '"seed": 1'), "damaged or edited"),
     ],
 )

@@ -140,7 +140,6 @@ class Guess:
         return np.asarray(by_distance + self.trait("whim")[:, None] * (on_a_whim - by_distance))
 
     def _log_likelihoods(self) -> Floats:
-        chance = self.prior.slip + (1 - 2 * self.prior.slip) * self.objects(
-            self.distances(self.differences), self.excesses
-        )
+        slip, objects = self.prior.slip, self.objects(self.distances(self.differences), self.excesses)
+        chance = slip + (1 - 2 * slip) * objects
         return np.log(np.where(self.objected, chance, 1 - chance))

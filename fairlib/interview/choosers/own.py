@@ -25,12 +25,9 @@ class OwnChooser:
 
     def __call__(self, offer: Offer, answers: list[Answer], rng: np.random.RandomState) -> tuple[int, float]:
         if self.function is None:
-            raise ValueError(
-                f"Your function {self.name} chose these questions. To go on, pass it as questions=."
-            )
-        chosen = self.function(
-            self._table(offer), deepcopy(answers), np.random.default_rng(rng.randint(2**31))
-        )
+            raise ValueError(f"{self.name} chose these questions. To go on, pass it as questions=.")
+        generator = np.random.default_rng(rng.randint(2**31))
+        chosen = self.function(self._table(offer), deepcopy(answers), generator)
         said = f"questions={self.name} must return"
         if not (isinstance(chosen, tuple | list) and len(chosen) == 2):
             raise ValueError(f"{said} a label of pairs.index and a gap; got {chosen!r}.")
@@ -48,15 +45,9 @@ class OwnChooser:
         return position, float(gap)
 
     def _table(self, offer: Offer) -> pd.DataFrame:
-        rows, apart = self.people.rows[offer.pairs.ends], self.differences.of(offer.pairs)[:, RANKS]
-        columns: dict[str, Any] = {
-            "higher": rows[:, 0],
-            "lower": rows[:, 1],
-            "gap": offer.gaps,
-            "difference": apart.mean(axis=1),
-        }
-        names, pairs = self.people.X.columns.to_numpy(), offer.pairs
-        twins = zip(pairs.base.tolist(), pairs.changed, strict=True)
-        columns["changed"] = [", ".join(names[changed]) if base >= 0 else "" for base, changed in twins]
-        by_column = {f"{name}_difference": each for name, each in zip(self.people.X, apart.T, strict=True)}
-        return pd.DataFrame(columns | by_column)
+        pairs, names = offer.pairs, self.people.X.columns.to_numpy()
+        apart = pd.DataFrame(self.differences.of(pairs)[:, RANKS], columns=names)
+        changed = [", ".join(names[mask]) for mask in pairs.changed & (pairs.base >= 0)[:, None]]
+        table = pd.DataFrame(self.people.rows[pairs.ends], columns=["higher", "lower"])
+        table = table.assign(gap=offer.gaps, changed=changed, difference=apart.mean(axis=1))
+        return table.join(apart.add_suffix("_difference"))

@@ -31,9 +31,8 @@ class Accurate:
         self._step = min(1, lead / 2 / RETREAT)
 
     def weights(self, directions: Floats, limits: Floats) -> Floats:
-        start = (
-            np.where(self._constant, self._step * min(len(limits), RETREAT), 0) - WARMTH * self.error_rates
-        )
+        retreat = np.where(self._constant, self._step * min(len(limits), RETREAT), 0)
+        start = retreat - WARMTH * self.error_rates
 
         def dual(multipliers: Floats) -> tuple[float, Floats]:
             log_weights = start - multipliers @ directions

@@ -74,9 +74,7 @@ class AccurateMixture(Mixture):
         if not record.hypotheses and not (
             isinstance(own, ListedClass) and _hash(own, people) == record.rules
         ):
-            raise ValueError(
-                "This interview mixes rules that run your own code. Pass the same as hypotheses=."
-            )
+            raise ValueError("No file holds the code of your own rules. Pass the same as hypotheses=.")
         hypotheses = from_plain(record.hypotheses) if record.hypotheses else own
         super().__init__(record, people, hypotheses)
         self.goal = Accurate(np.array(record.error_rates), hypotheses.constant)
@@ -91,9 +89,8 @@ class AccurateMixture(Mixture):
             hypotheses = _hash(require_listed(hypotheses, "An interview"), people)
         if hypotheses == "scores":
             return record
-        return replace(
-            record, rules=hypotheses, series=series_name(record.auditor, [record.series, hypotheses])
-        )
+        series = series_name(record.auditor, [record.series, hypotheses])
+        return replace(record, rules=hypotheses, series=series)
 
     @staticmethod
     def plan(record: InterviewRecord, people: People, listed: ListedClass | str) -> InterviewRecord:
@@ -121,10 +118,8 @@ class FaithfulMixture(Mixture):
 
     def __init__(self, record: InterviewRecord, people: People, fitted: Any) -> None:
         assert record.repair and record.hypotheses
-        self._repair, self.scores = (
-            Repair.from_plain(record.repair, fitted),
-            np.array(record.repair["scores"]),
-        )
+        self._repair = Repair.from_plain(record.repair, fitted)
+        self.scores = np.array(record.repair["scores"])
         super().__init__(record, people, from_plain(record.hypotheses))
         self._votes = np.column_stack([self._votes, self.scores[people.pool].astype(np.float32)])
         self.goal = Faithful(self._votes)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..._utils.arrays import Floats
 from ..._utils.logistic import fit_logistic, log_loss
-from ...tables.encoding import Column
+from ...tables.encoding import Column, read_columns
 
 MOST_KNOTS, MOST_FEATURES, MOST_CELLS = 8, 600, 3_000_000
 TAIL = 0.005
@@ -34,12 +34,8 @@ def fit_parts(
     owners = np.repeat(np.arange(len(columns)), [len(each) for each in shapes])
     rows = slice(max(MOST_CELLS // (len(owners) + 1), 4000))
     table, targets = table[rows], targets[rows]
-    each_shape = [
-        np.interp(values, at, shape)
-        for column, at, own in zip(columns, knots, shapes, strict=True)
-        for values in [column.read(table)]
-        for shape in own
-    ]
+    values = read_columns(columns, table)
+    each_shape = [np.interp(values[j], knots[j], shape) for j, own in enumerate(shapes) for shape in own]
     # Each of a number's shapes rises, so the signs of their weights fix the column's direction.
     signs = np.r_[0, [monotone.get(columns[owner].name, 0) for owner in owners]]
     base, *weights = _cross_validated(np.column_stack([np.ones(len(table)), *each_shape]), targets, signs)
@@ -81,8 +77,6 @@ def _cross_validated(features: Floats, targets: Floats, signs: Floats) -> Floats
         return fit_logistic(features[on], targets[on], pull, np.zeros(len(signs)), rows, np.zeros(len(rows)))
 
     folds = [np.arange(len(targets)) % N_FOLDS == fold for fold in range(N_FOLDS)]
-    best = min(
-        RIDGES, key=lambda r: sum(log_loss(features[out] @ fitted(r, ~out), targets[out]) for out in folds)
-    )
-    weights = fitted(best, slice(None))
+    losses = [sum(log_loss(features[out] @ fitted(r, ~out), targets[out]) for out in folds) for r in RIDGES]
+    weights = fitted(RIDGES[np.argmin(losses)], slice(None))
     return np.where(signs * weights < 0, 0, weights)  # exactly, whatever the solver's rounding

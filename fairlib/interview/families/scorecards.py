@@ -44,12 +44,8 @@ class Scorecards(Family):
         self._knots, self._parts = fitted["knots"], [np.array(parts) for parts in fitted["parts"]]
         self._first: Floats = np.append(fitted["base"], np.ones(2 * len(self._parts)))
         # Places × columns × (trend, wiggle)
-        self._values = np.dstack(
-            [
-                self._card(np.r_[0, np.tile(only, len(self._parts))]).points_of(people.table)
-                for only in np.eye(2)
-            ]
-        )
+        alone = [self._card(np.append(0, np.tile(dials, len(self._parts)))) for dials in np.eye(2)]
+        self._values = np.dstack([card.points_of(people.table) for card in alone])
         self._pool = np.c_[np.ones(len(people.pool)), self._values[people.pool].reshape(len(people.pool), -1)]
         self._targets = expit(self._pool @ self._first)
         self._typical = typical_people(self.schema.columns, people.table.iloc[people.pool])
@@ -134,10 +130,8 @@ class Scorecards(Family):
         return {} if self.scores is None else {"your scores": scores}
 
     def _card(self, weights: Floats) -> Scorecard:
-        points, before = self._points(weights), self._points(self._first)
-        return Scorecard(
-            self.schema.columns, self._knots, points, weights.item(0), before, self._first.item(0)
-        )
+        now, before = ((self._points(each), each.item(0)) for each in (weights, self._first))
+        return Scorecard(self.schema.columns, self._knots, *now, *before)
 
     def _points(self, weights: Floats) -> list[list[float]]:
         dials = zip(weights[1::2], weights[2::2], self._parts, strict=True)

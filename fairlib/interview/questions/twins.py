@@ -34,10 +34,8 @@ class Twins:
         return pairs[rng.permutation(len(pairs))]
 
     def to_check(self) -> Pairs:
-        couples = self._people.couples
-        pairs = self._twins(
-            couples, np.random.RandomState([self._seed, 4]).randint(self._width, size=len(couples))
-        )
+        couples, rng = self._people.couples, np.random.RandomState([self._seed, 4])
+        pairs = self._twins(couples, rng.randint(self._width, size=len(couples)))
         return pairs[pairs.changed.any(axis=1)]  # a twin who differs in nothing would only flatter the model
 
     def like(self, pair: Pairs, fresh: Ints) -> Pairs:
