@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import ceil
 
 from .._utils.markup import column_name, text
 from .scorecard import Scorecard
 
 STYLE = """<style>
 .fl-points { columns: 21em; font-size: 0.9em; }
-.fl-points figure { break-inside: avoid; margin: 0 0 1em; display: grid; grid-template-columns: 40% 1fr 3em; }
+.fl-points figure { break-inside: avoid; margin: 0 0 1em; display: grid; grid-template-columns: 40% 1fr 4em; }
 .fl-points figcaption { grid-column: 1 / -1; }
 .fl-points span { text-align: right; padding-right: 0.5em; overflow-wrap: anywhere; }
 .fl-points figure div { position: relative; background: linear-gradient(#888, #888) 50% / 1px no-repeat; }
@@ -34,7 +35,7 @@ def picture(card: Scorecard, words: Mapping[str, str] | None) -> Picture:
             f"<span>{text(value)}</span><div>{bar(was)}{bar(now)}</div><span>{round(now, 2) + 0:+.2f}</span>"
             for _, value, now, was in table[table.column == name].itertuples(index=False)
         ]
-        moves = f"up to {100 * before:.0f} in 100 before, and {100 * after[str(name)]:.0f} now"
+        moves = f"up to {ceil(100 * before)} in 100 before, and {ceil(100 * after[str(name)])} now"
         caption = f"<figcaption><b>{column_name(name, words)}</b>: {moves}</figcaption>"
         figures.append(f"<figure>{caption}{''.join(lines)}</figure>")
     return Picture(

@@ -51,8 +51,10 @@ class Scorecard:
 
     def table(self) -> pd.DataFrame:
         rows: list[Any] = [("(base)", "", self.base, self.base_before)]
-        for column, knots, *points in zip(self.columns, self.knots, self.points, self.before, strict=True):
-            levels = [*column.levels, "(any other)"]
-            values = [levels[int(knot)] if column.levels else knot for knot in knots]
-            rows += [(column.name, *each) for each in zip(values, *points, strict=True)]
+        for column, *lists in zip(self.columns, self.knots, self.points, self.before, strict=True):
+            for knot, now, was in zip(*lists, strict=True):
+                if column.ordered or was:  # a rare category has no points, like any other
+                    rows.append((column.name, column.levels[int(knot)] if column.levels else knot, now, was))
+            if not column.ordered:
+                rows.append((column.name, "(any other)", 0.0, 0.0))
         return pd.DataFrame(rows, columns=["column", "value", "points", "before"])

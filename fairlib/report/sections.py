@@ -30,7 +30,8 @@ MEASURES = {
 
 
 def comparison(outcome: Outcome) -> str:
-    figures = outcome.comparison.drop(columns=["approval rate", "AUC"] if outcome.scores is None else [])
+    ranks = outcome.interview.repairing or outcome.interview.record.scorecard
+    figures = outcome.comparison.drop(columns=[] if ranks else ["approval rate", "AUC"])
     figures = figures.filter(list(POLICIES), axis=0)
     rows = [
         [POLICIES[str(name)], *(_figure(str(measure), value) for measure, value in row.items())]
@@ -75,7 +76,7 @@ def certificate(interview: Interview, who: str, words: Words) -> str:
     pairs = "new people, each paired with a twin" if len(reach) else "pairs of new people like these"
     rest = "<p>Such pairs seldom look alike, so this says nothing of people who do.</p>"
     if len(reach):
-        rest = shares(reach, words, ["Column", "The most that it alone can move a chance"])
+        rest = shares(reach, words, ["Column", "The most that it alone can move a chance"], 1)
     return (
         f"<p class='fl-certificate'>With 95% confidence, {who} would object to <b>at most "
         f"{percent_up(found.beta())}</b> of {pairs}.</p><p><small>Of "

@@ -16,7 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import fairlib as fl
 from fairlib.auditors import MeritDistance
-from fairlib.hypotheses import probabilities_of
+from fairlib.hypotheses import expected_error, probabilities_of
 from fairlib.tables import split_rows
 
 SEEDS, TOLERANCE, TWINS_A_COLUMN = range(3), 0.05, 5
@@ -101,7 +101,8 @@ class Trial:
 
     def measured(self, model: object, distance: Callable | None = None) -> dict[str, float]:
         auc, share = self.auc(model), self.unfair(model, distance).any(axis=1).mean()
-        return {"AUC": auc, "AUC lost": self.auc(self.refitted) - auc, "share": share}
+        error = expected_error(probabilities_of(model, self.people), self.y.iloc[self.test])
+        return {"AUC": auc, "AUC lost": self.auc(self.refitted) - auc, "lottery error": error, "share": share}
 
 
 trial = cache(Trial)
@@ -137,6 +138,8 @@ def contenders(case: Trial) -> Iterator[tuple[str, object]]:
     yield "own model", case.own
     options = {"folder": None, "seed": case.seed, "alpha": 0.02, "epsilon": 0.03}
     yield "repair", fl.Interview.repair(case.own, case.X, **options).simulate(auditor, 40).model
+    known, labels = case.X.iloc[case.train], case.y.iloc[case.train]
+    yield "cautious policy", fl.cautious_policy(fl.scores(known, labels, case.seed), known, labels, TOLERANCE)
     yield "refitted blind", case.refitted
     yield "blind logistic regression", case.fitted(case.merits, LogisticRegression(C=0.1, max_iter=1000))
     interview = case.scorecard()

@@ -107,7 +107,7 @@ def test_every_standing_complaint_holds_for_everybody_with_that_change(cycle, al
         answer = interview.answers[position]
         both, changed = shown(interview, answer), answer.get("changed", list(X))
         high, low = (X.assign(**{c: both[c].array[[end] * len(X)] for c in changed}) for end in (0, 1))
-        assert (interview.model.chances(high) - interview.model.chances(low)).max() <= limit + 1e-6
+        assert (interview.model.chances(high) - interview.model.chances(low)).max() <= limit
 
 
 def test_the_solver_agrees_with_a_general_one():

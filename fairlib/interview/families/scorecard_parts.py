@@ -15,7 +15,7 @@ from ..._utils.logistic import fit_logistic, log_loss
 from ...tables.encoding import Column, read_columns
 
 MOST_KNOTS, MOST_FEATURES, MOST_CELLS = 8, 600, 3_000_000
-TAIL = 0.005
+TAIL = 0.01  # of the people at each end, who get the points of the nearest knot
 TREND = 5  # so large a shape is nearly free under the ridge, and the wiggle takes only what is left
 RARE_SHARE, RARE_COUNT = 0.005, 10
 RIDGES, N_FOLDS = [2, 6, 20, 60], 3  # over the number of rows

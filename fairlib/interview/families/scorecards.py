@@ -101,7 +101,7 @@ class Scorecards(Family):
             favoured, other = self.schema.columns[column].read(self.people.table.iloc[[higher, lower]])
             slopes = np.sign(favoured - other) * np.diff(self._parts[column]).T
             rows = np.where(pairs.changed.T, slopes[:, None], 0)
-        most = 0 if limit.remark else 4 * np.arctanh(limit.gap)
+        most = 0 if limit.remark else 4 * np.arctanh(limit.gap) * (1 - 1e-6)  # inside the solver's rounding
         return np.c_[np.zeros(len(rows)), rows.reshape(len(rows), -1)], np.full(len(rows), most)
 
     def chances(self, weights: Floats, pairs: Pairs) -> Floats:

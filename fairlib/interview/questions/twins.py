@@ -14,7 +14,7 @@ N_DRAWN, REAL_SHARE = 30_000, 0.2
 
 class Twins:
     certificate: type[CheckCertificate] = TwinCertificate
-    margin = 0.002
+    margin = 1e-6
 
     def __init__(self, people: People, columns: list[Column], seed: int) -> None:
         self._people, self._seed, self._width = people, seed, len(columns)
