@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from instances import lenders_table
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 import fairlib as fl
@@ -34,6 +35,28 @@ def test_dummies_change_together_and_a_constant_has_no_twins():
     numbers = np.c_[pd.get_dummies(X.sex, dtype=float), X.income / 1000, np.ones(len(X))]
     report = fl.twin_report(LogisticRegression().fit(numbers, y), numbers)
     assert report["also changes"][["0", "1", "2"]].tolist() == ["1", "0", ""] and report.twins["3"] == 0
+
+
+def test_a_twin_has_exactly_one_of_several_dummies():
+    dummies = pd.get_dummies(X[["age", "town"]], dummy_na=True)
+
+    class OneTown(LogisticRegression):
+        def predict_proba(self, people):
+            assert (people.filter(like="town").sum(axis=1) == 1).all()
+            return super().predict_proba(people)
+
+    model = OneTown(max_iter=500).fit(dummies, y)
+    assert "town_South" in fl.twin_report(model, dummies)["also changes"]["town_North"]
+    interview = fl.Interview.scorecard(dummies, y, folder=None, n_questions=12)
+    while question := interview.question:
+        model.predict_proba(question.people)
+        interview.answer("unfair")
+
+
+def test_a_gap_differs_from_the_median():
+    flags = pd.DataFrame({"male": np.where(X.sex == "m", 1, np.nan)})
+    model = HistGradientBoostingClassifier(max_iter=20).fit(flags, y)
+    assert fl.twin_report(model, flags)["mean gap"].male > 0.15
 
 
 def test_what_cannot_score_a_twin_is_refused():

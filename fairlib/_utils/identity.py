@@ -26,7 +26,9 @@ def identity(thing: object) -> str:
 
 def code_hash(function: object) -> str:
     """Of a function's own code and defaults, and of nothing that it refers to."""
-    return _hashed([getattr(function, name, None) for name in ("__code__", "__defaults__")], b"")
+    return _hashed(
+        [getattr(function, f"__{part}__", None) for part in ("code", "defaults", "kwdefaults")], b""
+    )
 
 
 def _hashed(thing: object, start: bytes) -> str:

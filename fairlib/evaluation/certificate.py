@@ -124,7 +124,7 @@ class TwinCertificate(CheckCertificate):
     """The same, where each of the `pairs` is a held-out person and a twin, in a column drawn uniformly.
 
     One bad column among many is diluted in β. So it comes with the `objections` among those `asked` (of the
-    `wide`, above `tolerance`), and with each column's `reach`, which is exact. `number` and `covers` are as
+    `wide`, above `tolerance`), and with each column's `reach`, which is certain. `number` and `covers` are as
     there.
     """
 

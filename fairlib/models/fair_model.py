@@ -88,9 +88,7 @@ class FairModel:
             number_in("cutoff", cutoff, 0, 1, closed=True)
             accepted = self._chances(people) >= cutoff
         else:
-            used = [c for c in self.schema.columns if c.name not in self._unused] or self.schema.columns
-            draws = row_draws(used, people, self.seed) if ids is None else self._draws(X, ids)
-            accepted = draws < self._chances(people)
+            accepted = self._draws(X, people, ids) < self._chances(people)
         yes = self.classes.index(self.positive)
         return self.classes_[np.where(accepted, yes, 1 - yes)]
 
@@ -147,15 +145,8 @@ class FairModel:
             raise ValueError("Only a scorecard has points and a reach. For this model, use twin_report.")
         return self.policy
 
-    @property
-    def _unused(self) -> list[str]:
-        """Columns that need not be given, and that play no part even in the lottery."""
-        return self.policy.unused if isinstance(self.policy, Scorecard) else []
-
     def _inputs(self, X: Any, scores: Any) -> Any:
-        if isinstance(X, pd.DataFrame) and self._unused and self.schema.headings:
-            X = X.reindex(columns=[*X, *(name for name in self._unused if name not in map(str, X))])
-        people = self.schema.conform(X)
+        people = self.schema.conform(X, self.policy.unused if isinstance(self.policy, Scorecard) else [])
         if self.repair:
             return self.repair.beside(people, self.repair.scores(scores, X, people))
         if scores is not None:
@@ -174,7 +165,9 @@ class FairModel:
             raise ValueError("Version 0.1 kept nobody to compare with. Fit the model again to explain it.")
         return self.typical
 
-    def _draws(self, X: Any, ids: Any) -> Floats:
+    def _draws(self, X: Any, people: Any, ids: Any) -> Floats:
+        if ids is None:
+            return row_draws(self.schema.columns, people, self.seed)
         if isinstance(ids, str):
             require_columns(as_table(X), [ids])
             ids = as_table(X)[ids].array

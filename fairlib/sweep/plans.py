@@ -32,7 +32,8 @@ class InterviewPlan(BaseEstimator):  # type: ignore[misc]
 
     def begin(self, X: Any, y: Floats, seed: int) -> Interview:
         start = getattr(Interview, self.kind)
-        taken = set(inspect.signature(start).parameters) - {"auditor"}
+        # The labels already stand for `positive`, and a class that this kind cannot take must be refused.
+        taken = {*inspect.signature(start).parameters, "hypotheses"} - {"auditor", "positive"}
         options = {k: v for k, v in self.get_params(deep=False).items() if k in taken and v is not None}
         if hasattr(options.get("scores"), "fit"):
             train, _ = split_rows(len(X), seed)

@@ -1,9 +1,11 @@
 """What a model remembers of its training table, so that new rows are taken exactly as those were."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from .._utils.checks import as_table, listing, require_columns
@@ -40,19 +42,23 @@ class Schema:
         known = [*self.names, *self.reading.get("columns", [])]
         return next((each for each in known if fold(each) == fold(name)), name)
 
-    def conform(self, X: Any) -> Any:
-        """X, with the training table's columns in their order. An array's columns are taken by position."""
+    def conform(self, X: Any, unused: Sequence[str] = ()) -> Any:
+        """X, with the training table's columns in their order. An array's columns are taken by position.
+
+        The `unused` need not be given, and are left blank, so that they play no part even in a lottery.
+        """
         table = as_table(X)
         named = self.headings is not None and all(isinstance(name, str) for name in self.headings)
         if isinstance(X, pd.DataFrame) and (named or set(table.columns) == set(self.names)):
-            require_columns(table, self.names)
-            table = table[self.names]
+            require_columns(table, [name for name in self.names if name not in unused])
+            table = table.reindex(columns=self.names)
         if table.shape[1] != len(self.names):
             raise ValueError(
                 f"X has {table.shape[1]} features, but FairModel is expecting "
                 f"{len(self.names)} features as input."
             )
         table = table.set_axis(self.names, axis=1)
+        table[list(unused)] = np.nan
         self.require_same_reading(X)
         for column in self.columns:
             if column.levels:

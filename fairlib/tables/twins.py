@@ -1,14 +1,16 @@
 """A twin is a person with one column's value taken from a donor. It is made up, and no causal claim.
 
 Where that gives a combination which hardly occurs, such as a female husband, the second column comes from
-the donor too, and so on. For this purpose a column of many numbers counts by its tenths.
+the donor too, and so on. For this purpose a column of many numbers is cut into ten bands. Columns that
+always have the same sum, such as dummies, change together.
 """
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import null_space
 from scipy.sparse import csr_array
 
-from .._utils.arrays import Bools, Ints
+from .._utils.arrays import Bools, Floats, Ints
 from .._utils.checks import within_limit
 from .encoding import MOST_CATEGORIES, Column, read_columns
 
@@ -21,7 +23,8 @@ class TwinMaker:
 
     def __init__(self, columns: list[Column], known: pd.DataFrame, people: pd.DataFrame) -> None:
         within_limit("columns for twins", len(columns))
-        self.values = read_columns(columns, people).T
+        self.values = np.column_stack([pd.factorize(values)[0] for _, values in people.items()])  # as codes
+        self._tied = _tied(read_columns(columns, known))
         kinds = np.column_stack([_kinds(column, pd.concat([known, people])) for column in columns])
         sizes = kinds.max(axis=0) + 1
         seen, self._kinds = np.split(kinds + sizes.cumsum() - sizes, [len(known)])
@@ -47,7 +50,16 @@ class TwinMaker:
         each = self._impossible[self._kinds[donors[twins], columns][:, None], self._kinds[persons[twins]]]
         found, (clashing, with_column) = np.zeros_like(taken), each.nonzero()
         found[twins[clashing], with_column] = True
-        return found & ~taken
+        tied = taken.astype(np.float32) @ self._tied > 0
+        return np.asarray((found | tied) & ~taken & (self.values[persons] != self.values[donors]))
+
+
+def _tied(numbers: Floats) -> Bools:
+    """Columns × columns: which share an exact sum, as dummies do, or a total and its parts."""
+    centred = numbers - numbers.mean(axis=1, keepdims=True)
+    scaled = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
+    sums = null_space(scaled @ scaled.T, 1e-10)
+    return np.asarray(np.abs(sums @ sums.T) > 1e-6)
 
 
 def _kinds(column: Column, table: pd.DataFrame) -> Ints:

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 import fairlib as fl
 from fairlib.hypotheses import Labellings
 from fairlib.interview import Outcome
-from fairlib.sweep import InterviewPlan, RepairPlan
+from fairlib.sweep import InterviewPlan, RepairPlan, ScorecardPlan
 
 
 def widest(pairs, answers, rng):
@@ -117,6 +117,17 @@ def test_a_sweep_runs_repairs_with_any_chooser(X, y):
         alone = fl.Interview.repair(own, table, folder=None, n_questions=4, n_checks=3, questions=widest)
         chances = alone.simulate(by_age(X)).model.chances(table.iloc[test])
         assert found.error[1] == pytest.approx(np.abs(chances - y.iloc[test]).mean()) != found.error[0]
+
+
+def test_a_plan_applies_positive_once_and_refuses_a_class_that_it_cannot_use(X, y):
+    @dataclass(eq=False)
+    class Mine(ScorecardPlan):
+        positive: str = "bad"
+
+    words, plan = y.map({0: "bad", 1: "good"}), Mine(by_age(X), 0, 2)
+    with pytest.warns(UserWarning, match="1 of 2 cells failed.*hypotheses"):
+        found = fl.run_sweep(plan, X, words, {"hypotheses": [None, "stumps"]}, seeds=1)
+    assert found.error[0] < 0.35
 
 
 def test_a_plan_can_have_fields_of_its_own(X, y):

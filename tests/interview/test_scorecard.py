@@ -191,6 +191,25 @@ def test_a_costly_complaint_is_asked_again_about_another_person(again, binds, co
     assert interview.question.pair.changed == ("town",)
 
 
+def test_a_column_without_points_is_not_read_even_if_no_other_has_any():
+    interview = begin(X[["age", "town"]], ignore=["age"], questions=about("town"))
+    interview.answer("unfair")
+    interview.follow_up("never matters")
+    assert (interview.model.predict(X) == interview.model.predict(X.assign(age="withheld"))).all()
+
+
+def test_another_order_of_categories_is_another_interview(tmp_path):
+    begin(folder=tmp_path, monotone={"savings": 1}).answer("fair")
+    reordered = X.assign(savings=X.savings.cat.reorder_categories(["much", "some", "none"]))
+    assert not begin(reordered, folder=tmp_path, monotone={"savings": 1}).answers
+
+
+def test_one_extreme_value_does_not_flatten_a_column_of_zeros():
+    gifts = np.where(X.index % 30 == 0, X.age // 10, 0)
+    gifts[begin().training[0]] = 10**6
+    assert begin(X.assign(gifts=gifts)).model.points().query("column == 'gifts'").value.max() < 10
+
+
 def test_a_cheap_complaint_and_the_last_one_bind_at_once():
     for interview in (begin(questions=about("income", gap=1)), begin(questions=about("sex"), n_questions=1)):
         interview.answer("unfair")

@@ -22,7 +22,7 @@ class ColumnGuesser(Guesser):
     @staticmethod
     def prior(width: int) -> Prior:
         """Between twins, one column must justify the whole gap, and a few points count."""
-        return Prior(TRAITS, used=0.6, median=0.6, slip=0.06)
+        return Prior(TRAITS, used=0.6, median=0.4, slip=0.06)
 
     def __call__(self, offer: Offer, answers: list[Answer], rng: np.random.RandomState) -> tuple[int, float]:
         """The largest expected cut, as a share of the gap, times the violations that its column has."""

@@ -63,9 +63,8 @@ def _shapes(column: Column, values: Floats, n_knots: int, ignored: bool) -> tupl
 def _knots(column: Column, n_knots: int) -> Floats:
     """Spread over the column's distinct quantiles. A few extreme values must not flatten the trend."""
     known = np.array(column.knots)
-    if len(known) > n_knots:
-        inner = known[np.abs(np.subtract(column.ranks, 0.5)) < 0.5 - TAIL]
-        known = inner if len(inner) > 1 else known
+    inner = known[np.abs(np.subtract(column.ranks, 0.5)) < 0.5 - TAIL]
+    known = inner if len(inner) > 1 else known
     return np.unique(known[np.linspace(0, len(known) - 1, n_knots).round().astype(int)])
 
 

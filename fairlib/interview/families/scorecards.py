@@ -66,7 +66,9 @@ class Scorecards(Family):
             raise ValueError(
                 f"monotone names {listing(unordered)}, which has no order. Make it an ordered category."
             )
-        return {"ignore": ignore, "monotone": monotone}
+        ordered = [name for name in table if getattr(table[name].dtype, "ordered", False)]
+        orders = {name: list(map(str, table[name].cat.categories)) for name in ordered}
+        return {"ignore": ignore, "monotone": monotone, "orders": orders}  # which no fingerprint shows
 
     @staticmethod
     def plan(record: InterviewRecord, people: People, targets: Floats) -> InterviewRecord:
