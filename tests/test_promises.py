@@ -147,6 +147,14 @@ def test_the_first_formats_of_interviews_and_models_open(german):
     assert model.predict(X[:12], ids=range(12)).tolist() == [1, 1, 1, 0, 1, 0, 1, 0, 1, 1, 1, 0]
 
 
+def test_the_second_formats_of_interviews_and_models_open(german):
+    X, y = german[0][:300], german[1][:300]
+    interview = fl.Interview.load(FIXTURES / "interview-format-2.json", X, y)
+    model = fl.load_model(FIXTURES / "model-format-2.json")
+    assert fl.certify(interview).beta() == fl.certify(model).beta() and model.reach().age == 0
+    np.testing.assert_allclose(interview.model.predict_proba(X), model.predict_proba(X))
+
+
 def test_sweep_format_2_opens_with_its_curves():
     assert len(fl.sweep.curves_of(fl.read_sweep(FIXTURES / "sweep-format-2"))) == 3
 

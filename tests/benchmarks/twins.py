@@ -16,6 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import fairlib as fl
 from fairlib.auditors import MeritDistance
+from fairlib.auditors.simulated import ROUNDING
 from fairlib.hypotheses import expected_error, probabilities_of
 from fairlib.tables import split_rows
 
@@ -93,7 +94,7 @@ class Trial:
             excess = np.abs(probabilities_of(model, twins) - own) - (distance or self.distance)(
                 self.copies, twins
             )
-            found[name] = (excess > TOLERANCE).reshape(TWINS_A_COLUMN, -1).any(axis=0)
+            found[name] = (excess > TOLERANCE + ROUNDING).reshape(TWINS_A_COLUMN, -1).any(axis=0)
         return pd.DataFrame(found)
 
     def auc(self, model: object) -> float:

@@ -191,6 +191,13 @@ def test_a_costly_complaint_is_asked_again_about_another_person(again, binds, co
     assert interview.question.pair.changed == ("town",)
 
 
+def test_a_change_is_repeated_only_on_people_who_can_have_it():
+    interview = begin(questions=about("sex"))
+    people = interview.parts.people
+    again = interview.parts.candidates.like(people.pairs([interview.question.pair]), people.pool)
+    assert len(again) > 500 and set(people.table.role.iloc[again.base]) == {"single"}
+
+
 def test_a_column_without_points_is_not_read_even_if_no_other_has_any():
     interview = begin(X[["age", "town"]], ignore=["age"], questions=about("town"))
     interview.answer("unfair")
