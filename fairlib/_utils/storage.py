@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -47,22 +47,24 @@ def dump_record(kind: str, version: int, content: dict[str, Any]) -> bytes:
     return json.dumps(record | {"checksum": digest(record)}, allow_nan=False, default=_plain).encode() + b"\n"
 
 
-def parse_record(formats: Mapping[str, int], name: str, content: bytes) -> dict[str, Any]:
-    """`formats` gives the kinds of record that are expected, and the latest format of each."""
+def parse_record(kind: str, version: int, name: str, content: bytes) -> dict[str, Any]:
     try:
         record = json.loads(content)
     except ValueError as error:
         raise ValueError(f"{name} is truncated, or is not JSON ({error}). It was left as it is.") from None
-    version = formats.get(str(record.get("kind"))) if isinstance(record, dict) else None
-    if version is None or not isinstance(record.get("format"), int):
-        raise ValueError(f"{name} is not a saved {' or '.join(formats)}.")
+    if (
+        not isinstance(record, dict)
+        or record.get("kind") != kind
+        or not isinstance(record.get("format"), int)
+    ):
+        raise ValueError(f"{name} is not a saved {kind}.")
     if record["format"] > version:
         raise ValueError(
             f"{name} has the newer format {record['format']}; this fairlib reads up to {version}. Upgrade it."
         )
     if record.pop("checksum", None) != digest(record):
         raise ValueError(f"{name} was damaged or edited after it was saved: its checksum does not match.")
-    return dict(record)
+    return record
 
 
 def digest(content: Any) -> str:

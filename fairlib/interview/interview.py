@@ -19,7 +19,7 @@ from ..hypotheses.listed import ListedClass
 from ..models import FairModel
 from ..models.repair import Repair
 from ..sitting import Sitting
-from ..sitting.file import SittingFile, fingerprint, require_same_data
+from ..sitting.file import SittingFile, fingerprint, require_same_data, saved_kind
 from ..sitting.recorded import Folder, Recorded, continued_or_begun
 from ..tables.outcomes import TwoClasses
 from ..tables.suspects import warn_if_reversed, warn_of_suspects
@@ -344,5 +344,5 @@ def _with_scores(
 
 def load_record(path: str | Path, X: Any, y: Any = None) -> Interview | Sitting:
     """Open an interview or a sitting, whichever the file holds."""
-    kind = Interview if SittingFile(Path(path)).read()["kind"] == "interview" else Sitting
+    kind = Interview if saved_kind(Path(path)) == "interview" else Sitting
     return kind.load(path, X, y)

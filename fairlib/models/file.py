@@ -40,7 +40,7 @@ def write_model(fields: dict[str, Any], path: str | Path) -> None:
 
 
 def read_model(path: str | Path) -> dict[str, Any]:
-    record = parse_record({KIND: FORMAT}, Path(path).name, Path(path).expanduser().read_bytes())
+    record = parse_record(KIND, FORMAT, Path(path).name, Path(path).expanduser().read_bytes())
     schema, certificate, evidence = record["schema"], record["certificate"], record["in_words"]
     if certificate and "settings" in certificate:
         evidence = Certificate(**certificate | {"settings": Settings(**certificate["settings"])})

@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import json
 import os
 import re
 import secrets
@@ -53,10 +54,10 @@ class SittingFile:
         now = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
         return cls(folder / f"{series}.{now}-{number:03}-{secrets.token_hex(2)}.json")
 
-    def read(self, kind: str | None = None) -> dict[str, Any]:
+    def read(self, kind: str = "sitting") -> dict[str, Any]:
         self._seen = self.path.read_bytes()
         try:
-            return parse_record({kind: FORMATS[kind]} if kind else FORMATS, self.path.name, self._seen)
+            return parse_record(kind, FORMATS[kind], self.path.name, self._seen)
         except ValueError as error:
             raise Unreadable(str(error), self.path) from None
 
@@ -87,11 +88,19 @@ def saved_records(folder: str | Path, auditor: str) -> pd.DataFrame:
     rows = []
     for path in sorted(Path(folder).expanduser().glob(f"{_slug(auditor)}-*.json"), key=os.path.getmtime):
         with suppress(Unreadable):
-            record = SittingFile(path).read()
+            record = SittingFile(path).read(saved_kind(path))
             if record["auditor"] == auditor:
                 saved = datetime.fromtimestamp(path.stat().st_mtime).replace(microsecond=0)
                 rows.append((path.name, record["kind"], saved, sum("rows" in v for v in record["verdicts"])))
     return pd.DataFrame(rows[::-1], columns=["file", "kind", "saved", "verdicts"])
+
+
+def saved_kind(path: Path) -> str:
+    """Whether a file is an "interview" or a "sitting". Anything else is left for the reader to refuse."""
+    with suppress(ValueError, LookupError, TypeError):
+        if json.loads(path.expanduser().read_bytes())["kind"] == "interview":
+            return "interview"
+    return "sitting"
 
 
 def series_name(auditor: str, request: Any) -> str:

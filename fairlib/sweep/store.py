@@ -25,7 +25,7 @@ def read_cell(path: Path) -> dict[str, Any] | None:
     if not path.exists():
         return None
     try:
-        return parse_record({KIND: FORMAT}, path.name, path.read_bytes())
+        return parse_record(KIND, FORMAT, path.name, path.read_bytes())
     except ValueError as error:
         raise ValueError(f"{error} Move it out of {path.parent}, and the cell will be run again.") from None
 
