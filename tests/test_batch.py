@@ -155,7 +155,9 @@ def test_the_sweep_chapter_takes_a_schedulers_address(tmp_path):
     with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
         run(tmp_path, "12", f"scheduler={cluster.scheduler_address}", "n_seeds=2", "n_rounds=30")
         assert cluster.scheduler.n_tasks > 0
-    assert set(fl.read_sweep(tmp_path / "sweeps").learner) == {
+    stored = fl.read_sweep(tmp_path / "sweeps")
+    assert set(stored.questions.dropna()) == {"ours", "bold", "random"}
+    assert set(stored.learner.dropna()) == {
         "Remembering",
         "Hedge",
         "Context-FTPL",
