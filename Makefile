@@ -1,11 +1,12 @@
 # Every target sets up what it needs: in .venv, or in the active conda environment made from environment.yml.
-PYTHON ?= python3
+WINDOWS := $(filter Windows_NT,$(OS))
+PYTHON ?= $(if $(WINDOWS),python,python3)
 ifeq ($(notdir $(CONDA_PREFIX)),metric-free-fairness)
 ENV := $(CONDA_PREFIX)
 else
 ENV := .venv
 endif
-BIN := $(ENV)/bin
+BIN := $(ENV)/$(if $(WINDOWS),Scripts,bin)
 COURSE := $(BIN)/fairlib-course
 # A stamp file for each extra that has been installed.
 with = $(ENV)/.installed-$(1)

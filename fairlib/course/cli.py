@@ -37,7 +37,9 @@ def study(folder: Path, jupyter_arguments: list[str]) -> None:
     if not (folder / course_notebooks()[0].name).exists():
         copy(folder, student=True)
     start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{course_notebooks()[0].name}"]
-    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *start, *jupyter_arguments])
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance([*start, *jupyter_arguments])
 
 
 def play(arguments: argparse.Namespace, voila_arguments: list[str]) -> None:
@@ -47,7 +49,9 @@ def play(arguments: argparse.Namespace, voila_arguments: list[str]) -> None:
 
     whole_number("--places", arguments.places, 1)
     whole_number("--seed", arguments.seed, 0)
-    serve(arguments.folder, arguments.room, arguments.places, arguments.seed, voila_arguments)
+    serve(
+        arguments.folder, arguments.room, arguments.places, arguments.seed, voila_arguments, arguments.pairs
+    )
 
 
 def run(notebooks: list[Path], out: Path, assignments: list[str], cwd: Path | None = None) -> None:
@@ -83,6 +87,7 @@ def parser() -> argparse.ArgumentParser:
     playing.add_argument("--room", action="store_true", help="to other machines too, behind a token")
     playing.add_argument("--folder", type=Path, default=Path("sittings"), help="where answers are saved")
     playing.add_argument("--places", type=int, default=40, help="the most tabs that can be open at once")
+    playing.add_argument("--pairs", action="store_true", help="ask about two real people, and not twins")
     playing.add_argument("--seed", type=int, default=0)
     running = commands.add_parser("run", help="execute notebooks into a folder")
     running.add_argument("--out", type=Path, default=Path("build/notebooks"))

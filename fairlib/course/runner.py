@@ -18,6 +18,7 @@ from traitlets.config import Config
 from .._utils.checks import listing
 
 COURSE = Path(str(files("fairlib.notebooks")))
+LONGEST_SOCKET_FOLDER = 90  # macOS allows a socket's whole path 103 bytes
 
 
 def course_notebooks() -> list[Path]:
@@ -66,9 +67,8 @@ def _execute(
     # A kernel logs a false error as it shuts down, so its log is kept aside, and shown only after a failure.
     with tempfile.TemporaryDirectory() as scratch, Path(scratch, "log").open("w+", errors="replace") as log:
         # Two kernels that start together can pick the same free port, and one of them then dies.
-        sockets = Config(
-            KernelManager={} if os.name == "nt" else {"transport": "ipc", "ip": f"{scratch}/kernel"}
-        )
+        by_file = os.name != "nt" and len(os.fsencode(scratch)) <= LONGEST_SOCKET_FOLDER
+        sockets = Config(KernelManager={"transport": "ipc", "ip": f"{scratch}/kernel"} if by_file else {})
         terminal = os.dup(2)
         os.dup2(log.fileno(), 2)
         try:
