@@ -36,8 +36,9 @@ def panel(
 ) -> Any:
     """The screen at which a person answers an interview, or judges a `sitting`.
 
-    `outcome` completes "that person's chance of …", and `words` gives columns plainer names. `ids` name a
-    sitting's rows, which are otherwise counted from 1; an interview has its own.
+    `outcome` completes "that person's chance of …". `words` gives plainer names to columns, and to values
+    under keys such as "housing=free". `ids` name a sitting's rows, which are otherwise counted from 1; an
+    interview has its own.
     """
     from .widgets import InterviewScreen, Panel  # here, so that `import fairlib` does not load ipywidgets
 

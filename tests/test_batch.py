@@ -149,6 +149,14 @@ def test_saved_sittings_feed_chapters_3_and_9(tmp_path, capfd):
     assert "Skipped notes.json" in capfd.readouterr().out
 
 
+def test_a_notebook_runs_under_a_long_temporary_folder(tmp_path, monkeypatch):
+    (long := tmp_path / ("long" * 25)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(long))
+    monkeypatch.setenv("TMPDIR", str(long))
+    run(tmp_path, "panel", "ask_about=pairs")
+    assert "German bank" in (tmp_path / "executed/panel.ipynb").read_text("utf-8")
+
+
 def test_the_sweep_chapter_takes_a_schedulers_address(tmp_path):
     from dask.distributed import LocalCluster
 

@@ -1,11 +1,15 @@
+import gc
 import os
 import shutil
 import stat
+import weakref
 
 import pytest
+from screens import press, seen
 
 import fairlib as fl
-from fairlib.classroom import Lesson, Opinions, read_class
+from fairlib.classroom import Lesson, Lobby, Opinions, Reveal, read_class, read_kinds
+from fairlib.classroom.mirror import Mirror
 from fairlib.classroom.names import Names, NameTaken
 
 LESSON = Lesson()
@@ -56,6 +60,94 @@ def test_what_a_class_amounts_to():
     assert opinions.own_errors()["strict"] == pytest.approx(
         fl.interview.Outcome(opinions.records["strict"]).comparison.error["after"], abs=1e-4
     )
+
+
+def twins_student(name, folder, never=(), widest=None):
+    """Says that some columns never matter, and objects to a gap above `widest[column]` points in others."""
+    interview = LESSON.scorecard(name, folder)
+    while interview.question and len(interview.answers) < 12:
+        changed, (high, low) = interview.question.pair.changed, interview.question.probabilities
+        (column,) = changed if len(changed) == 1 else [None]
+        interview.answer(
+            "unfair" if column in never or high - low > (widest or {}).get(column, 1) else "fair"
+        )
+        if column in never:
+            interview.follow_up("never matters")
+    return interview
+
+
+def test_what_a_class_would_forbid_and_what_that_costs():
+    records = {
+        "A": twins_student("A", None, ["sex", "race"]),
+        "B": twins_student("B", None, ["sex"], {"age": 0.1}),
+        "C": twins_student("C", None, ["education"]),
+    }
+    first = [[(a["rows"], a["probabilities"], a["changed"]) for a in r.answers[:6]] for r in records.values()]
+    assert first[0] == first[1] == first[2]
+    assert sorted(column for *_, (column,) in first[0]) == sorted(LESSON.census[0])
+
+    opinions = Opinions(records)
+    stances = opinions.stances()
+    assert stances.forbid.to_dict() == {"sex": 2, "race": 1, "education": 1, "age": 0, "job": 0, "hours": 0}
+    assert stances.limit["age"] == 1 and (stances.sum(axis=1) == 3).all()
+    splits = opinions.splits().set_index("changed")
+    assert splits.unfair[[("sex",)]].tolist()[0] == 2 and splits.fair.iloc[0] * splits.unfair.iloc[0] == 2
+
+    def error(interview):
+        X, y = (each.iloc[interview.held_out] for each in LESSON.census)
+        return (interview.model.predict(X, cutoff=0.5) != y).mean()
+
+    costs = opinions.costs()
+    assert costs["majority"] == pytest.approx(error(twins_student("D", None, ["sex"])))
+    assert costs["no complaints"] < costs["majority"] < costs["veto"]
+    assert opinions.own_errors()["C"] == pytest.approx(error(records["C"]))
+    with pytest.raises(ValueError, match="read_kinds"):
+        Opinions(records | {"E": LESSON.sitting("E", None)})
+
+
+def test_each_kind_of_record_counts_in_its_own_view(tmp_path):
+    for name in "AB":
+        twins_student(name, tmp_path, ["sex"])
+    LESSON.interview("A", tmp_path).simulate(alike_on("age"), 2)
+    LESSON.sitting("A", tmp_path).simulate(alike_on("age"))
+    kinds = read_kinds(tmp_path, LESSON)
+    assert {kind: list(found.records) for kind, found in kinds.items()} == {
+        "scorecard": ["A", "B"],
+        "interview": ["A"],
+        "sitting": ["A"],
+    }
+    assert not any(found.unused for found in kinds.values())
+    assert list(read_class(tmp_path, *LESSON.census).records) == ["A", "B"]
+    reveal = Reveal(tmp_path, LESSON)
+    assert "Would limit it sex 100%" in seen(reveal)
+    press(reveal, "Ten people at a time: 1 student")
+    assert "Ten people at a time: 1 of 1 student finished" in seen(reveal)
+
+
+@pytest.mark.parametrize("twins", [True, False])
+def test_an_interview_that_was_begun_goes_on_as_what_it_was(tmp_path, twins):
+    def opened():
+        lobby = Lobby(tmp_path, Lesson(twins=twins), name="A")
+        press(lobby, "Answer the questions")
+        return seen(lobby)
+
+    assert ("made-up twin" in opened()) == twins
+    begun = (LESSON.interview if twins else LESSON.scorecard)("A", tmp_path)
+    begun.answer("fair")
+    assert "Question 2 of 40" in opened() and ("made-up twin" in opened()) != twins
+    while begun.question:
+        begun.answer("unfair")
+    assert "Before you start" in opened() and ("made-up twin" in opened()) == twins
+
+
+def test_a_closed_tab_lets_go_of_its_interview():
+    screen = fl.panel(LESSON.scorecard("A", None))
+    interview, mirror = weakref.ref(screen.interview), Mirror(screen)
+    mirror.picture()
+    mirror.close()
+    del screen, mirror
+    gc.collect()
+    assert interview() is None
 
 
 def test_a_name_needs_its_code_and_is_never_a_path(tmp_path):

@@ -1,29 +1,11 @@
-import ipywidgets
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from screens import buttons, page, press
 
 import fairlib as fl
 from fairlib import plots
 from fairlib.widgets import explore, slider
-
-
-def descendants(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from descendants(child)
-
-
-def page(panel):
-    return "".join(widget.value for widget in descendants(panel) if isinstance(widget, ipywidgets.HTML))
-
-
-def buttons(panel, label):
-    return [w for w in descendants(panel) if isinstance(w, ipywidgets.Button) and label in w.description]
-
-
-def press(panel, label):
-    buttons(panel, label)[0].click()
 
 
 def choose(panel, *cards):
@@ -53,7 +35,7 @@ def test_a_double_click_is_one_verdict(panel, monkeypatch):
     monkeypatch.setattr("time.monotonic", lambda: 100.0)
     press(panel, "No unfair pair")
     press(panel, "No unfair pair")
-    assert len(panel.sitting.verdicts) == 1
+    assert len(panel.sitting.verdicts) == 1 and "A double click counts once" in page(panel)
     monkeypatch.setattr("time.monotonic", lambda: 101.0)
     press(panel, "No unfair pair")
     assert len(panel.sitting.verdicts) == 2
@@ -121,56 +103,6 @@ def test_a_figure_exports_the_same_bytes_and_keeps_text_as_text(tmp_path):
         "' @cmd,3",
         "",
     ]
-
-
-@pytest.fixture
-def screen(X, y, tmp_path, monkeypatch):
-    monkeypatch.setattr("fairlib.widgets.screen.DOUBLE_CLICK", 0)
-    return fl.panel(
-        fl.Interview.teach(X, y, folder=tmp_path, n_questions=3, n_checks=2), words={"age": "years lived"}
-    )
-
-
-def test_a_whole_interview(screen):
-    assert all(words in page(screen) for words in ["Question 1 of 3", "Suppose", "years lived", "≠"])
-    press(screen, "Unfair")
-    assert "own chances for them went from" in page(screen)
-    press(screen, "Can't say")
-    press(screen, "Fair")
-    assert "Check 1 of 2" in page(screen) and "Suppose" not in page(screen)
-    press(screen, "Fair")
-    press(screen, "Fair")
-    assert all(
-        words in page(screen) for words in ["95% confidence", "cautious policy", "a guess", "1. It costs"]
-    )
-    press(screen, "Withdraw 1")
-    assert not screen.interview.complaints and "Check 1 of 2" in page(screen)
-    press(screen, "Undo")
-    assert screen.interview.finished and screen.interview.complaints
-
-
-def test_the_ending_says_when_the_answers_gained_nothing(X, y):
-    lax, strict = (fl.Interview.teach(X, y, folder=None).simulate(lambda *_, v=v: v) for v in (None, (0, 1)))
-    assert "gained nothing" in page(fl.panel(strict)) and "worth giving" in page(fl.panel(lax))
-
-
-def test_a_stale_screen_answers_nothing(screen):
-    twin = fl.panel(screen.interview)
-    press(screen, "Fair")
-    press(twin, "Unfair")
-    assert len(screen.interview.answers) == 1 and "moved on elsewhere" in page(twin)
-
-
-def test_text_stays_text_in_an_interview(X, y):
-    attack = "<img src=x onerror=alert(1)> $x$"
-    X = X.assign(town=X.town + attack).rename(columns={"income": attack})
-    interview = fl.Interview.teach(X, y, folder=None, ids=[f"{attack}{i}" for i in X.index], n_questions=6)
-    asking = page(fl.panel(interview, outcome=attack))
-    for html in (
-        asking,
-        page(fl.panel(interview.simulate(fl.SimulatedAuditor(fl.RankDistance(X, ["age"]))))),
-    ):
-        assert "&lt;img" in html and "<img" not in html and "$x$" not in html
 
 
 @pytest.mark.filterwarnings("error")

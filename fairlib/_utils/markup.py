@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+Words = Mapping[str, str]  # plainer names for columns, and for their values
+
 
 def plain_value(value: Any) -> str:
     if pd.isna(value):
@@ -20,8 +22,21 @@ def text(value: Any) -> str:
     return escape(plain_value(value)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
+def plain_name(name: Any, words: Mapping[str, str] | None) -> str:
+    return (words or {}).get(name, str(name).replace("_", " "))
+
+
 def column_name(name: Any, words: Mapping[str, str] | None = None) -> str:
-    return text((words or {}).get(name, str(name).replace("_", " ")))
+    return text(plain_name(name, words))
+
+
+def plainer(name: Any, value: Any, words: Mapping[str, str] | None) -> Any:
+    """`words` may give a column's value a plainer name, under the key "column=value"."""
+    return (words or {}).get(f"{name}={value}", value)
+
+
+def in_words(people: pd.DataFrame, words: Mapping[str, str] | None) -> pd.DataFrame:
+    return pd.DataFrame({name: [plainer(name, v, words) for v in values] for name, values in people.items()})
 
 
 def bar(share: float, label: str = "", digits: int = 0) -> str:

@@ -1,14 +1,15 @@
 """Read what a class has handed in, and say of every other file why it is not used."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..interview import Interview, load_record
-from ..sitting import Sitting
+from .lesson import KINDS, Lesson, Run, kind_of
 
 LARGEST_FILE = 20_000_000
-Run = Interview | Sitting
 
 
 class HandedIn(NamedTuple):
@@ -22,8 +23,26 @@ def read_class(folder: str | Path, X: Any, y: Any) -> HandedIn:
     """One interview or sitting for each student, from every file in and under `folder`, whatever its ending.
 
     Of several by one student the finished, then the longest, then the latest counts. Records about other
-    people than most of the class saw are kept apart.
+    people than most of the class saw, or about twins where most saw none, are kept apart.
     """
+    return _one_each(*_every_file(folder, partial(load_record, X=X, y=y)))
+
+
+def read_kinds(folder: str | Path, lesson: Lesson) -> dict[str, HandedIn]:
+    """What `read_class` gives, for each kind of record that a `lesson` makes: the commonest kind first.
+
+    The kinds are "scorecard", "interview" and "sitting", and a student counts once in each. Files in `folder`
+    that cannot be read are listed with every kind.
+    """
+    runs, unread = _every_file(folder, lesson.open)
+    kinds = {
+        kind: _one_each({name: run for name, run in runs.items() if kind_of(run) == kind}, dict(unread))
+        for kind in KINDS
+    }
+    return dict(sorted(kinds.items(), key=lambda item: -len(item[1].records)))
+
+
+def _every_file(folder: str | Path, load: Callable[[Path], Run]) -> HandedIn:
     folder, runs, unused = Path(folder).expanduser(), {}, {}
     if not folder.is_dir():
         raise ValueError(f"There is no folder {str(folder)!r}.")
@@ -31,10 +50,13 @@ def read_class(folder: str | Path, X: Any, y: Any) -> HandedIn:
         name = path.relative_to(folder).as_posix()
         if path.is_file() and "/." not in f"/{name}":
             try:
-                runs[name] = _opened(path, X, y)
+                runs[name] = _opened(path, load)
             except (ValueError, OSError) as problem:
                 unused[name] = str(problem)
+    return HandedIn(runs, unused)
 
+
+def _one_each(runs: dict[str, Run], unused: dict[str, str]) -> HandedIn:
     seen_by = Counter(people for _, people in {(run.auditor, _people(run)) for run in runs.values()})
     usual = max(sorted(seen_by), key=seen_by.__getitem__, default=None)
     records: dict[str, Run] = {}
@@ -57,11 +79,11 @@ def said(run: Run) -> list[Any]:
     return run.answers if isinstance(run, Interview) else run.verdicts
 
 
-def _opened(path: Path, X: Any, y: Any) -> Run:
+def _opened(path: Path, load: Callable[[Path], Run]) -> Run:
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError("It is too large to be a student's record.")
-    run = load_record(path, X, y)
-    if (run.repairing or run.record.scorecard) if isinstance(run, Interview) else not run.learner:
+    run = load(path)
+    if run.record.from_scores if isinstance(run, Interview) else not run.learner:
         raise ValueError("It is about somebody's own model, and not the class's.")
     if not said(run):
         raise ValueError("It holds no answers.")
@@ -69,4 +91,4 @@ def _opened(path: Path, X: Any, y: Any) -> Run:
 
 
 def _people(run: Run) -> tuple[Any, ...]:
-    return run.seed, tuple(run.X.columns)
+    return run.seed, tuple(run.X.columns), kind_of(run) == "scorecard"

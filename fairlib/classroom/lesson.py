@@ -1,24 +1,89 @@
 """What a class works on. With one seed, everybody gets the same people."""
 
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from ..interview import Interview, load_record
+from ..interview.parts import Own
 from ..sitting import Sitting
+from ..sitting.file import SittingFile, saved_kind, series_name
+from ..sitting.recorded import continued_or_begun
 from ..tables import load_dataset
 
+Run = Interview | Sitting
+KINDS = {"scorecard": "Twins", "interview": "Two real people", "sitting": "Ten people at a time"}
 COLUMNS = ["checking", "months", "amount", "history", "savings", "employed", "housing", "age"]
-N_COMMON = 6
+N_COMMON, N_CENSUS = 6, 6000
+SCHOOLING = {  # by the highest of the census's grades that each takes in
+    8: "no diploma",
+    9: "high school",
+    12: "some college",
+    13: "bachelor's degree",
+    16: "higher degree",
+}
+JOBS = {
+    "adm clerical": "office work",
+    "craft repair": "skilled trade",
+    "exec managerial": "manager",
+    "farming fishing": "farming or fishing",
+    "handlers cleaners": "labourer",
+    "machine op inspct": "machine operator",
+    "other service": "service work",
+    "priv house serv": "household help",
+    "prof specialty": "professional",
+    "protective serv": "police, fire or guard",
+    "tech support": "technician",
+    "transport moving": "transport",
+}
+RACES = {"Amer-Indian-Eskimo": "Native American", "Asian-Pac-Islander": "Asian or Pacific Islander"}
 
 
 class Lesson:
-    """German Credit's loan applicants: the table `X`, its labels `y`, and plain `words` for its columns."""
+    """German Credit's loan applicants: the table `X`, its labels `y`, and plain `words` for its columns.
+
+    A `scorecard` is about people from the Adult census instead, whose sex and race are known. With `twins`,
+    that is the interview that the page offers.
+    """
 
     outcome = "a loan"
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, twins: bool = False) -> None:
         german = load_dataset("german")
-        self.X, self.y, self.words, self.seed = german.X[COLUMNS], german.y, german.words, seed
+        self.X, self.y, self.seed, self.twins = german.X[COLUMNS], german.y, seed, twins
+        self.words = german.words | {"hours": "hours a week"}
+
+    @property
+    def story(self) -> str:
+        if self.twins:
+            return (
+                "A computer model has studied thousands of real people from a US census survey of 1994. It "
+                "guesses who earns enough to repay a large loan, and gives each person a chance of one. It "
+                "is wrong when it lends to a low earner, or refuses a high one."
+            )
+        return (
+            "A computer model has studied real loans that a German bank made in the 1970s, and now gives "
+            "each applicant a chance of a loan."
+        )
+
+    @cached_property
+    def census(self) -> "tuple[pd.DataFrame, pd.Series[int]]":
+        """The scorecard's table and labels. Marital status is left out, since it would stand in for sex."""
+        adult = load_dataset("adult")
+        people = adult.X[:N_CENSUS]
+        education = pd.cut(people.education_years, [0, *SCHOOLING], labels=list(SCHOOLING.values()))
+        people = people.assign(education=education, job=people.occupation.replace(JOBS))
+        people = people.assign(race=people.race.replace(RACES))
+        return people[["age", "sex", "race", "education", "job", "hours"]], adult.y[:N_CENSUS]
+
+    def scorecard(self, auditor: str, folder: str | Path | None) -> Interview:
+        """It is fitted once, for the whole class."""
+        first = self._first_scorecard
+        own = replace(first.record, auditor=auditor, series=series_name(auditor, first.record.series))
+        return Interview(*continued_or_begun(own, folder, lambda: own), first.parts.people, Own())
 
     def interview(self, auditor: str, folder: str | Path | None, **options: Any) -> Interview:
         return Interview.teach(
@@ -28,5 +93,14 @@ class Lesson:
     def sitting(self, auditor: str, folder: str | Path | None) -> Sitting:
         return Sitting.teach(self.X, self.y, auditor=auditor, folder=folder, seed=self.seed)
 
-    def open(self, path: Path) -> Interview | Sitting:
-        return load_record(path, self.X, self.y)
+    def open(self, path: Path) -> Run:
+        twins = saved_kind(path) == "interview" and SittingFile(path).read("interview").get("scorecard")
+        return load_record(path, *(self.census if twins else (self.X, self.y)))
+
+    @cached_property
+    def _first_scorecard(self) -> Interview:
+        return Interview.scorecard(*self.census, folder=None, seed=self.seed, n_common=N_COMMON)
+
+
+def kind_of(run: Run) -> str:
+    return "scorecard" if isinstance(run, Interview) and run.record.scorecard else run.record.kind

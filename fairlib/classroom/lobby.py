@@ -1,8 +1,9 @@
-"""The page that a student sees: her name, her records, and the screen at which she answers."""
+"""The page that a student sees: a name, the saved records, and the screen at which to answer."""
 
 import secrets
 from base64 import b64encode
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -16,22 +17,21 @@ from ..sitting import saved_records
 from ..sitting.file import Unreadable
 from ..widgets import InterviewScreen, Panel
 from ..widgets.screen import Screen, row, set_visible
-from .lesson import Lesson
+from .lesson import Lesson, kind_of
 from .names import Names, NameTaken
 
 WELCOME = (
-    "<h3>Is this model fair? You decide</h3><p>A computer model has studied real loans that a German bank "
-    "made in the 1970s, and now gives each applicant a chance of a loan. You will see two applicants at a "
-    "time, and say whether their chances are fair. The model learns from what you say.</p><p>There are no "
-    "right answers. It takes about ten minutes, and every answer is saved as you give it.</p>"
+    "<h3>Is this model fair? You decide</h3><p>{story} You will see two people at a time, and say whether "
+    "their chances are fair. The model learns from what you say.</p><p>There are no right answers. It takes "
+    "ten to fifteen minutes, and every answer is saved as you give it.</p>"
 )
-KINDS = {"interview": "Two people at a time", "sitting": "Ten people at a time"}
+SAVED = {"interview": "Two people at a time", "sitting": "Ten people at a time"}
 
 
 class Lobby(Screen):
     """Records go to `folder`. `browser` is a secret by which a visitor is known after a reload.
 
-    With a `name`, she is not asked for one.
+    With a `name`, the visitor is not asked for one.
     """
 
     def __init__(
@@ -42,6 +42,8 @@ class Lobby(Screen):
         self._names = Names(self._folder, browser or secrets.token_hex(16))
         self._visitor: dict[str, Any] = {"name": name} if name else self._names.visitor()
         self._remembering, self._body = not name, widgets.VBox()
+        if browser:
+            self.how_to_refresh = "Reload the page"
         self._lay_out(self._body, self._message)
         self.add_class("fl-lobby")
         if "open" in self._visitor:
@@ -61,7 +63,10 @@ class Lobby(Screen):
         return row("fl-actions", *buttons)
 
     def _welcome(self) -> None:
-        name, code = widgets.Text(description="Your name"), widgets.Text(description="Your code")
+        # Sent letter by letter, the end of a name could arrive after the press that submits it.
+        name, code = (
+            widgets.Text(description=f"Your {w}", continuous_update=False) for w in ("name", "code")
+        )
         set_visible(code, False)
 
         def enter() -> None:
@@ -75,7 +80,7 @@ class Lobby(Screen):
 
         begin = self._button("Begin", enter, once=False).add_class("fl-submit")
         begin.button_style = "primary"
-        self._show(WELCOME, name, code, row("fl-actions", begin))
+        self._show(WELCOME.format(story=self._lesson.story), name, code, row("fl-actions", begin))
 
     def _menu(self) -> None:
         name, code = self._visitor["name"], self._visitor.get("code")
@@ -87,7 +92,7 @@ class Lobby(Screen):
                 "will remember you, but on another you need your name and this code.</p>"
             )
         go = {
-            "Answer the questions": partial(self._open, "interview"),
+            "Answer the questions": partial(self._answer, saved),
             "Or judge ten people at a time": partial(self._open, "sitting"),
         }
         parts = [hello, self._actions(**go)]
@@ -97,10 +102,19 @@ class Lobby(Screen):
             parts.append(row("fl-actions", self._button("I am somebody else", self._leave)))
         self._show(*parts)
 
+    def _answer(self, saved: list[Any]) -> None:
+        """An interview that was begun goes on as what it was."""
+        kind = "scorecard" if self._lesson.twins else "interview"
+        for latest in [record for record in saved if record["kind"] == "interview"][:1]:
+            with suppress(ValueError):  # it may be about another table
+                begun = self._lesson.open(self._folder / latest["file"])
+                kind = kind if begun.finished else kind_of(begun)
+        self._open(kind)
+
     def _saved(self, record: Any) -> Any:
         content = b64encode((self._folder / record["file"]).read_bytes()).decode()
         words = (
-            f"{KINDS[record['kind']]}: {count(record['verdicts'], 'answer')}, "
+            f"{SAVED[record['kind']]}: {count(record['verdicts'], 'answer')}, "
             f"{record['saved']:%d %B, %H:%M}. "
             f'<a download="{escape(record["file"])}" href="data:application/json;base64,{content}">'
             "Download to hand in</a>"
@@ -114,16 +128,16 @@ class Lobby(Screen):
             if file and file in set(saved_records(self._folder, self._visitor["name"]).file):
                 run = lesson.open(self._folder / file)
             else:
-                begin = lesson.interview if kind == "interview" else lesson.sitting
-                run = begin(self._visitor["name"], self._folder)
+                run = getattr(lesson, kind)(self._visitor["name"], self._folder)
         except Unreadable as damaged:
             return self._explain(damaged, kind)
-        self._remember(open=kind, file=file)
+        self._remember(open=kind_of(run), file=file)
         screen = (
             InterviewScreen(run, self._outcome, self._words)
             if isinstance(run, Interview)
             else Panel(run, self._outcome, self._words, learners=False)
         )
+        screen.how_to_refresh = self.how_to_refresh
         screen.on_new_file = partial(self._remember, file=None)
         name = widgets.HTML(text(self._visitor["name"]))
         self._show(row("fl-top", name, self._button("My saved answers", self._menu)), screen)

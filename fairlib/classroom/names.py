@@ -1,4 +1,4 @@
-"""Who is who in a class. A name belongs to whoever took it first, and a code lets her in from elsewhere."""
+"""Who is who in a class. A name belongs to whoever took it first, and its code opens it elsewhere."""
 
 import json
 import secrets
@@ -24,7 +24,7 @@ class Names:
         self._visit = self._folder / f"browser-{digest(browser)[:32]}.json"
 
     def visitor(self) -> dict[str, Any]:
-        """Her "name" and "code", and what she had "open", if this browser has been here before."""
+        """The "name" and "code", and what was "open", if this browser has been here before."""
         return _read(self._visit)
 
     def enter(self, name: str, code: str = "") -> None:

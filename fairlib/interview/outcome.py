@@ -64,6 +64,26 @@ class Outcome:
         gains = np.abs(self.chances[CAUTIOUS] - aim) - np.abs(self.chances[AFTER] - aim)
         return float(gains.mean()), float(gains.std() / len(gains) ** 0.5)
 
+    def mistakes(self, chances: Any) -> Floats:
+        """For each person, how likely a decision is to be wrong; without labels, to differ from the scores'.
+
+        A scorecard says yes from a chance of one half. A mixture of rules decides by lottery.
+        """
+        aim = self.scores if self.labels is None else self.labels
+        if self.interview.record.scorecard:
+            chances, aim = chances >= 0.5, aim >= 0.5
+        return np.asarray(np.abs(np.subtract(chances, aim, dtype=float)))
+
+    def mistakes_without(self, position: int) -> float:
+        """Their share, if that one complaint were withdrawn."""
+        others = tuple(limit for i, limit in self._limits.items() if i != position)
+        return float(self.mistakes(self.chances_under(others)).mean())
+
+    def reach(self, limits: Limits | None = None) -> "pd.Series[float]":
+        """The most that each of a scorecard's columns can move a chance: now, or under these complaints."""
+        weights = self.interview.weights if limits is None else self._family.weights(limits)
+        return self._family.model(weights, "").reach()
+
     def cares_about(self) -> "pd.Series[float]":
         """A guess at each column's share in the auditor's distance. NaN while the answers are all alike."""
         shares = self._guess.shares(self._pairs[1]) if self._guess.informed else np.nan

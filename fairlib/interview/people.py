@@ -11,6 +11,8 @@ from .._utils.arrays import Bools, Floats, Ints
 from ..game import Population
 from .record import InterviewRecord, Pair
 
+MADE_UP = "A made-up twin"
+
 
 @dataclass(frozen=True)
 class Pairs:
@@ -55,7 +57,7 @@ class People:
 
     def names(self, pair: Pair) -> list[str]:
         real = [row for row in pair[:2] if pair.base in (None, row)]
-        return [self.name(row) if row in real else "A made-up twin" for row in pair[:2]]
+        return [self.name(row) if row in real else MADE_UP for row in pair[:2]]
 
     def real(self, ends: Ints) -> Pairs:
         return Pairs(ends, np.full(len(ends), -1), np.ones((len(ends), self.X.shape[1]), bool))

@@ -73,11 +73,13 @@ class Teaching:
         least = self._parts.settings.tolerance + candidates.margin
         offer = self._wider(candidates.to_teach(fresh, self._rng), least)
         unsure = [Pair.of(answer) for answer in self._answers[-PAUSE:] if answer["answer"] == "can't say"]
-        if unsure and not self._common:
+        preferred = np.ones(len(offer.pairs), bool)
+        if self._common:
+            preferred = candidates.to_open(offer.pairs, shown)
+        elif unsure:
             subjects = self._parts.guesser.differences.subjects
-            others = np.flatnonzero(~np.isin(subjects(offer.pairs), subjects(people.pairs(unsure))))
-            return offer.only(others) if len(others) else offer
-        return offer
+            preferred = ~np.isin(subjects(offer.pairs), subjects(people.pairs(unsure)))
+        return offer.only(np.flatnonzero(preferred)) if preferred.any() else offer
 
     def _wider(self, pairs: Pairs, than: float) -> Offer:
         family = self._parts.family

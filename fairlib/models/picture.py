@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from math import ceil
 
-from .._utils.markup import column_name, text
+from .._utils.markup import column_name, plainer, text
 from .scorecard import Scorecard
 
 STYLE = """<style>
@@ -32,7 +32,8 @@ def picture(card: Scorecard, words: Mapping[str, str] | None) -> Picture:
 
     for name, before in replace(card, points=card.before).reach().items():
         lines = [
-            f"<span>{text(value)}</span><div>{bar(was)}{bar(now)}</div><span>{round(now, 2) + 0:+.2f}</span>"
+            f"<span>{text(plainer(name, value, words))}</span><div>{bar(was)}{bar(now)}</div>"
+            f"<span>{round(now, 2) + 0:+.2f}</span>"
             for _, value, now, was in table[table.column == name].itertuples(index=False)
         ]
         moves = f"up to {ceil(100 * before)} in 100 before, and {ceil(100 * after[str(name)])} now"

@@ -7,13 +7,12 @@ from typing import Any
 import pandas as pd
 
 from .._utils.checks import aligned
-from .._utils.markup import bar, count, table, text
+from .._utils.markup import Words, bar, count, table, text
 from .._utils.storage import write_atomically
 from ..interview import Interview, Outcome
 from ..tables.encoding import as_words
 from ..version import VERSION
-from . import sections
-from .sections import Words
+from . import plain, sections
 
 MOST_GROUPS, N_MOVED = 20, 3
 LOTTERY = (
@@ -62,8 +61,9 @@ def write_page(result: Outcome, path: Path, groups: Any, outcome: str, words: Wo
     )
     leaning = interview.model.leans_on()
     parts = {
-        "The result": sections.comparison(result) + sections.worth(result) + f"<p>{LOTTERY}</p>",
-        "The certificate": sections.certificate(interview, who, words)
+        "The result": plain.changed(result, who, words) + plain.cost(result),
+        "Beside other models": sections.comparison(result) + f"<p>{LOTTERY}</p>",
+        "The certificate": plain.sure(interview, who)
         + f"<ul>{''.join(f'<li>{limit}</li>' for limit in LIMITS)}</ul>",
         "Approval rates": _rates(result, groups),
         "Who lost and gained most": _moved(result, leaning, words),
@@ -138,17 +138,16 @@ def _moved(result: Outcome, leaning: "pd.Series[float]", words: Words) -> str:
 
 
 def _answers(result: Outcome, words: Words) -> str:
-    interview, costs = result.interview, result.costs()
-    rows = []
+    interview, rows = result.interview, []
     for i, answer in enumerate(interview.answers):
         part = "Question" if answer["check"] is None else "Check"
         note = "withdrawn" if answer["withdrawn"] else "not confirmed" if answer.get("doubted") else ""
-        if i in costs:
-            note = sections.cost(interview, max(costs[i], 0))
+        if i in interview.complaints:
+            note = f"without it: {100 * result.mistakes_without(i):.0f} {plain.mistake(interview)}s in 100"
         said = f"<b>{answer['answer']}</b> {answer.get('remark', '')}<br><small>{note}</small>"
         rows.append([f"{i + 1}. {part}", sections.pair(interview, answer, words, 12), said])
     return (
         "<p>A question may suppose chances that are nearer together than the model's own, and a check never "
-        "does. Under a complaint stands what withdrawing it alone would save.</p>"
+        "does. Under a complaint stands what withdrawing it alone would leave.</p>"
         + table(["", "The pair, and how they differ", "Answer"], rows)
     )

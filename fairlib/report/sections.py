@@ -1,28 +1,28 @@
-"""An interview's result in plain words, as HTML. The screen's ending and the report both show these."""
+"""An interview's figures in the course's terms, as HTML. The ending and the report show these."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from .._utils.markup import bar, column_name, count, table, text
-from ..evaluation.certificate import percent_up
+from .._utils.markup import Words, bar, column_name, in_words, table, text
 from ..interview import Interview, Outcome
 from ..interview.record import Pair
+from . import plain
 
-Words = Mapping[str, str]
+worth, certificate = plain.cost, plain.sure  # their released names
 POLICIES = {
     "before": "Before the answers",
     "after": "<b>After the answers</b>",
     "your scores": "Your own model",
     "shrinkage": "Every score pulled toward the mean, until the complaints are met",
-    "cautious policy": "The cautious policy, which asks nobody",
+    "cautious policy": "The cautious policy: nearly the same chance for all",
     "logistic regression": "A plain logistic regression",
     "constant": "The same decision for everybody",
 }
 MEASURES = {
     "mean change": "Mean change of a score",
-    "error": "Error",
+    "error": "Error, by lottery",
+    "at a cut-off": "Error, at a cut-off of 50%",
     "guessed β": "Random pairs treated unfairly (β), a guess",
     "approval rate": "Approval rate",
     "AUC": "Ranking (AUC)",
@@ -33,13 +33,15 @@ def comparison(outcome: Outcome) -> str:
     ranks = outcome.interview.repairing or outcome.interview.record.scorecard
     figures = outcome.comparison.drop(columns=[] if ranks else ["approval rate", "AUC"])
     figures = figures.filter(list(POLICIES), axis=0)
+    if outcome.interview.record.scorecard and "error" in figures:
+        figures.insert(0, "at a cut-off", outcome.chances.apply(outcome.mistakes).mean())
     rows = [
         [POLICIES[str(name)], *(_figure(str(measure), value) for measure, value in row.items())]
         for name, row in figures.iterrows()
     ]
     notes = [
         f"Measured on {len(outcome.rows):,} people who were kept aside, and played no part in the learning.",
-        "<i>Error</i> is the share of wrong decisions, if each is drawn by lottery."
+        "<i>Error</i> is the share of wrong decisions. In a lottery, a chance of 70% is a yes 7 times in 10."
         if "error" in figures
         else "",
         f"The cautious policy keeps everybody within {100 * outcome.interview.settings.tolerance:.0f} points "
@@ -48,40 +50,6 @@ def comparison(outcome: Outcome) -> str:
     return (
         f"{table(['', *figures.rename(columns=MEASURES).columns], rows)}<p>"
         f"<small>{' '.join(notes)}</small></p>"
-    )
-
-
-def worth(outcome: Outcome) -> str:
-    gain, standard_error = outcome.gain()
-    if gain <= max(2 * standard_error, 0.001):
-        return (
-            "<p><b>On this table, the answers gained nothing over the cautious policy</b> that can be told "
-            "from luck. That policy needs no questions, and can draw no complaint.</p>"
-        )
-    better = "changes a score by" if outcome.scores is not None else "errs"
-    return (
-        f"<p><b>The answers were worth giving:</b> the model {better} {100 * gain:.1f} points less than the "
-        f"cautious policy does (give or take {200 * standard_error:.1f}).</p>"
-    )
-
-
-def certificate(interview: Interview, who: str, words: Words) -> str:
-    if not (found := interview.model.certificate):
-        return "<p><b>There is no certificate</b>, because the check is not finished.</p>"
-    asked = (
-        f"The check asked about {found.asked}, of which {found.asked - found.objections} got “fair”. "
-        "“Can't say” counts against the model."
-    )
-    reach = pd.Series(getattr(found, "reach", {}), dtype=float)
-    pairs = "new people, each paired with a twin" if len(reach) else "pairs of new people like these"
-    rest = "<p>Such pairs seldom look alike, so this says nothing of people who do.</p>"
-    if len(reach):
-        rest = shares(reach, words, ["Column", "The most that it alone can move a chance"], 1)
-    return (
-        f"<p class='fl-certificate'>With 95% confidence, {who} would object to <b>at most "
-        f"{percent_up(found.beta())}</b> of {pairs}.</p><p><small>Of "
-        f"{count(found.pairs, 'fresh pair')}, {found.wide or 'none'} had a gap wide enough to ask about. "
-        f"{asked if found.asked else ''}</small></p>{rest}"
     )
 
 
@@ -104,10 +72,10 @@ def shares(values: "pd.Series[float]", words: Words, heads: list[str], digits: i
 def pair(interview: Interview, answer: Any, words: Words, most: int = 4) -> str:
     """Two people, the chances that they were shown with, and how they differ, in a sentence."""
     shown = zip(interview.parts.people.names(Pair.of(answer)), answer["probabilities"], strict=True)
-    names = " against ".join(f"{text(name)} at {chance:.0%}" for name, chance in shown)
+    names = " / ".join(f"{text(name)} at {chance:.0%}" for name, chance in shown)
     differences = [
         f"{column_name(name, words)}: {first} / {second}"
-        for name, values in interview.parts.people.shown(Pair.of(answer)).items()
+        for name, values in in_words(interview.parts.people.shown(Pair.of(answer)), words).items()
         for first, second in [map(text, values)]
         if first != second
     ]
@@ -116,10 +84,12 @@ def pair(interview: Interview, answer: Any, words: Words, most: int = 4) -> str:
 
 
 def facts(person: pd.DataFrame, words: Words) -> str:
-    return "; ".join(f"{column_name(name, words)}: {text(values.iloc[0])}" for name, values in person.items())
+    values = in_words(person, words).items()
+    return "; ".join(f"{column_name(name, words)}: {text(value.iloc[0])}" for name, value in values)
 
 
 def cost(interview: Interview, value: float) -> str:
+    """One of `Outcome.costs`, with its unit."""
     return f"{100 * value:.2f} points of {interview.parts.family.aim}"
 
 

@@ -35,6 +35,11 @@ class Unreadable(ValueError):
         self.path = path
 
 
+class Stale(ValueError):
+    def __init__(self, remedy: str = "Open it again") -> None:
+        super().__init__(f"This record has changed in another tab, so this was not saved. {remedy} to go on.")
+
+
 class SittingFile:
     """One file of a series.
 
@@ -77,10 +82,7 @@ class SittingFile:
     def _require_current(self) -> None:
         changed = self.path.exists() and self.path.read_bytes() != self._seen
         if changed or latest(self.path.parent, self._series) not in (self._latest, None):
-            raise ValueError(
-                "This record has changed in another tab, so this was not saved. Reload the page, or run "
-                "the cell again, to continue from there."
-            )
+            raise Stale
 
 
 def saved_records(folder: str | Path, auditor: str) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from .._utils.checks import one_of
 class Dataset:
     """Features, 0/1 labels, groups, the columns that our simulated auditors weigh, and the whole file.
 
-    `words` gives plain names, for a screen, to the columns that need them.
+    `words` gives plain names, for a screen, to the columns and the values that need them.
     """
 
     X: pd.DataFrame
@@ -42,12 +42,18 @@ def _german(table: pd.DataFrame) -> Dataset:
     relevant = ["checking", "months", "history", "savings"]
     words = {
         "checking": "bank account",
+        "checking=200+ DM or salary": "200+ marks or wages",
         "months": "months to repay",
         "amount": "loan, in marks",
         "history": "earlier loans",
+        "history=past delay": "repaid late",
+        "history=critical": "trouble, or other debts",
         "employed": "in this job",
         "housing": "home",
+        "housing=free": "lives rent-free",
     }
+    sums = [(name, level) for name in levels for level in levels[name] if "DM" in level]
+    words = {f"{name}={level}": level.replace("DM", "marks") for name, level in sums} | words
     return Dataset(table.drop(columns="repaid"), table.repaid, groups, relevant, table, words)
 
 

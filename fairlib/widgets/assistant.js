@@ -1,5 +1,5 @@
 // Adds to the ordinary widgets around it. Without it they still work, by mouse and by Tab.
-const PATIENCE = 6000; // milliseconds to wait for the kernel
+const PATIENCE = 6000; // milliseconds to wait for the server
 const LOST =
   "The server is not answering, so clicks may not be recorded. All earlier answers are saved. " +
   "If this message stays, make sure that the server is running, and reload the page.";
@@ -8,33 +8,44 @@ function assist(panel, model, el, signal) {
   const alone = !panel.closest(".jp-NotebookPanel, .notebook_app, #output-area"); // the panel is the page
   el.innerHTML = '<p class="fl-lost" role="alert"></p><p class="fl-unseen" role="status"></p>';
   const [lost, spoken] = el.children;
-  const on = (target, event, act) => target.addEventListener(event, act, { signal });
+  const on = (target, event, act, capture) => target.addEventListener(event, act, { signal, capture });
   const own = (selector) =>
     [...panel.querySelectorAll(selector)].filter((each) => each.closest(".fl-panel") === panel);
   const put = (node, name, value) => node.getAttribute(name) !== value && node.setAttribute(name, value);
+
+  let waiting;
+  let [sent, done, busyUntil] = [0, 0, 0]; // counts of messages, which the server answers in order
+  const ask = (key = "") => {
+    waiting ??= setTimeout(() => (lost.textContent = LOST), PATIENCE);
+    sent++;
+    model.send(key);
+  };
+  const showIfBusy = () => panel.classList.toggle("fl-busy", done < busyUntil);
+  const work = (key) => (ask(key), (busyUntil = sent), showIfBusy());
+  model.on("msg:custom", () => {
+    clearTimeout(waiting);
+    done = lost.textContent ? sent : Math.min(done + 1, sent); // a lost connection has swallowed some
+    [waiting, lost.textContent] = [undefined, ""];
+    showIfBusy();
+  });
+  // While the screen shows that it is busy, a press would answer a question that nobody has seen.
+  const tooSoon = (event) => done < busyUntil && event.target.matches("[class*=fl-key-]");
+  on(panel, "click", (event) => tooSoon(event) && event.stopPropagation(), true);
+  on(panel, "click", (event) => event.target.closest("button")?.closest(".fl-panel") === panel && work());
 
   panel.tabIndex = -1;
   panel.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys for its own
   on(alone ? document : panel, "keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-    const button = /^[a-z]$/i.test(event.key) && own(`.fl-key-${event.key.toLowerCase()}`)[0];
-    if (button || (event.repeat && event.key === "Enter")) event.preventDefault();
-    if (button && button.offsetParent && !event.repeat) button.click();
+    const key = event.key.toLowerCase();
+    const button = /^[a-z]$/.test(key) && own(`.fl-key-${key}`)[0];
+    if (button || (event.repeat && key === "enter")) event.preventDefault();
+    if (button && button.offsetParent && !button.disabled && !event.repeat && done >= busyUntil) work(key);
   });
 
-  // A text box keeps its keydown to itself. By keyup it has also had time to send what was typed.
+  // A text box keeps its keydown to itself. By keyup it has sent what was typed.
   on(panel, "keyup", (event) => event.key === "Enter" && event.target.matches("input") && own(".fl-submit")[0]?.click());
 
-  let waiting;
-  const ask = () => {
-    waiting ??= setTimeout(() => (lost.textContent = LOST), PATIENCE);
-    model.send("there?");
-  };
-  model.on("msg:custom", () => {
-    clearTimeout(waiting);
-    [waiting, lost.textContent] = [undefined, ""];
-  });
-  on(panel, "click", (event) => event.target.closest("button")?.closest(".fl-panel") === panel && ask());
   const pulse = alone && !panel.parentElement.closest(".fl-panel") && setInterval(ask, PATIENCE);
 
   let turn, focused;
@@ -54,7 +65,7 @@ function assist(panel, model, el, signal) {
     if (spoken.textContent !== news) spoken.textContent = news;
     const [heading] = own("h3");
     if (heading && focused && (!focused.offsetParent || focused.disabled)) {
-      heading.tabIndex = -1; // her button has gone, and the keyboard must not be left nowhere
+      heading.tabIndex = -1; // the button has gone, and the keyboard must not be left nowhere
       heading.focus({ preventScroll: true });
     }
     if (heading && turn && turn !== heading.textContent) heading.scrollIntoView({ block: "nearest" });
@@ -66,15 +77,15 @@ function assist(panel, model, el, signal) {
   signal.onabort = () => (changes.disconnect(), clearInterval(pulse), clearTimeout(waiting));
 }
 
-export default {
-  render({ model, el }) {
-    const end = new AbortController();
-    const whenPlaced = () => {
-      const panel = el.isConnected && el.closest(".fl-panel");
-      if (panel) assist(panel, model, el, end.signal);
-      else if (!end.signal.aborted) setTimeout(whenPlaced, 50);
-    };
-    whenPlaced();
-    return () => end.abort();
-  },
-};
+function render({ model, el }) {
+  const end = new AbortController();
+  const whenPlaced = () => {
+    const panel = el.isConnected && el.closest(".fl-panel");
+    if (panel) assist(panel, model, el, end.signal);
+    else if (!end.signal.aborted) setTimeout(whenPlaced, 20);
+  };
+  whenPlaced();
+  return () => end.abort();
+}
+
+export default { render };

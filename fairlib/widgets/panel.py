@@ -21,7 +21,7 @@ LEARNER_NAMES = {
 
 
 class Panel(Screen):
-    """Shows a sitting and takes its verdicts. Without `learners`, she cannot choose another."""
+    """Shows a sitting and takes its verdicts. Without `learners`, no other can be chosen."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Panel(Screen):
         self.sitting = sitting
         self._ids = None if ids is None else np.asarray(aligned("ids", ids, sitting.X))
         self._chosen: list[int] = []  # cards, not positions in the batch
-        self._doubted = False  # whether she has been asked if she means to pass over those cards
+        self._doubted = False  # whether the auditor has been asked about passing over those cards
         self._heading, self._cards, self._detail, self._tally = (widgets.HTML() for _ in range(4))
 
         # All cards are one piece of HTML under a grid of clear buttons: a widget each would repaint slowly.
@@ -45,7 +45,7 @@ class Panel(Screen):
         ]
         self._unfair = self._button("Treated unfairly", self._complain, key="u")
         self._fair = self._button("No unfair pair", self._pass, key="f")
-        self._undo = self._button("Undo", self._take_back, once=False, key="z")
+        self._undo = self._button("Undo", self._take_back, key="z")
         self._learner = widgets.Dropdown(options=LEARNER_NAMES, value=sitting.learner, description="with")
         self._learner.style.description_width = "initial"
         self._unfair.button_style = "primary"

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -9,8 +10,10 @@ import anywidget
 import ipywidgets as widgets
 
 from .._utils.markup import text
+from ..sitting.file import Stale
 
 DOUBLE_CLICK = 0.5  # seconds
+COUNTED_ONCE = '<p class="fl-message"><small>A double click counts once.</small></p>'
 
 
 def asset(name: str, package: str = "fairlib.widgets") -> str:
@@ -18,52 +21,72 @@ def asset(name: str, package: str = "fairlib.widgets") -> str:
 
 
 class Assistant(anywidget.AnyWidget):
-    """What ipywidgets lacks: keys, words for screen readers, and noticing a dead server.
+    """What ipywidgets lacks: keys, words for screen readers, and noticing a busy or a dead server.
 
     It shows nothing else.
     """
 
     _esm = asset("assistant.js")
 
-    def __init__(self) -> None:
+    def __init__(self, keys: Mapping[str, Callable[[], None]]) -> None:
         super().__init__()
-        self.on_msg(lambda *_: self.send("alive"))
+        self._actions = keys
+        self.on_msg(lambda _, key, buffers: self.press(key))
+
+    def press(self, key: str) -> None:
+        """Any message is answered, so the browser learns when all that it sent earlier has been done."""
+        if key in self._actions:
+            self._actions[key]()
+        self.send("done")
 
 
 class Screen(widgets.VBox):  # type: ignore[misc]
     """`outcome` completes "that person's chance of …", and `words` gives columns plainer names."""
 
+    how_to_refresh = "Run the cell again"
+
     def __init__(self, outcome: str, words: Mapping[str, str] | None) -> None:
         super().__init__()
         self._outcome, self._words = outcome, dict(words or {})
         self._message = widgets.HTML()
-        self.on_new_file: Callable[[], None] = lambda: None  # called when she starts again
-        self._last_press: tuple[object, float] = (None, 0.0)
+        self.on_new_file: Callable[[], None] = lambda: None  # called when the auditor starts again
+        self._last_click: tuple[object, float] = (None, 0.0)
+        self._shortcuts: dict[str, Callable[[], None]] = {}
         self.add_class("fl-panel")
 
     def _lay_out(self, *parts: Any) -> None:
         style = asset("figures.css", "fairlib.report") + asset("panel.css")
         self.children = [
             widgets.HTML(f"<style>{style}</style>", layout={"display": "none"}),
-            Assistant(),
+            Assistant(self._shortcuts),
             *parts,
         ]
 
     def _button(self, label: str, action: Callable[[], None], *, once: bool = True, key: str = "") -> Any:
-        """With `once`, presses in quick succession count as one, however long the series."""
+        """With `once`, a double click counts as one. Each press of its `key` counts."""
 
-        def press(button: widgets.Button) -> None:
-            pressed, when = self._last_press
-            try:
-                if not (once and pressed is button and time.monotonic() - when < DOUBLE_CLICK):
-                    action()
-            except Exception as error:  # ipywidgets would swallow it
-                self._say(str(error) or type(error).__name__, "fl-error")
-            self._last_press = button, time.monotonic()
+        def click(button: widgets.Button) -> None:
+            clicked, when = self._last_click
+            if once and clicked is button and time.monotonic() - when < DOUBLE_CLICK:
+                self._message.value = self._message.value.removesuffix(COUNTED_ONCE) + COUNTED_ONCE
+            else:
+                self._attempt(action)
+                self._last_click = button, time.monotonic()
 
         button = widgets.Button(description=label)
-        button.on_click(press)
-        return button.add_class(f"fl-key-{key}") if key else button
+        button.on_click(click)
+        if key:
+            self._shortcuts[key] = partial(self._attempt, action)
+            button.add_class(f"fl-key-{key}")
+        return button
+
+    def _attempt(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except Stale:
+            self._say(str(Stale(self.how_to_refresh)), "fl-error")
+        except Exception as error:  # ipywidgets would swallow it
+            self._say(str(error) or type(error).__name__, "fl-error")
 
     def _say(self, message: str, style: str = "") -> None:
         self._message.value = f'<p class="fl-message {style}">{text(message)}</p>'

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._utils.markup import bar, column_name, plain_value, text
+from .._utils.markup import bar, column_name, in_words, plain_value, text
 from ..evaluation.certificate import certify, percent_up
+from ..report.plain import more_or_fewer
 from ..report.sections import shares
 from ..sitting.batches import Sitting
 
@@ -16,7 +17,8 @@ CARD_LINES = 10  # the comparison shows every column
 LEGEND = (
     "<p>Choose two cards to see them side by side here.</p><p><small><i>Error</i> is the share of wrong "
     "decisions, if each is drawn by lottery. A complaint is <i>unmet</i> if a model gives that pair a wider "
-    "gap than the complaint allows.</small></p>"
+    "gap than the complaint allows. The rule that did best on past cases need not do best on new people."
+    "</small></p>"
 )
 
 
@@ -40,7 +42,7 @@ def people_of(sitting: Sitting, ids: Any = None, words: Mapping[str, str] | None
     """The current batch, the likeliest first. Somebody who was drawn twice appears once."""
     batch, shown = sitting.game.show()
     rows, positions = np.unique(batch.rows, return_index=True)
-    facts = sitting.X.iloc[rows].rename(columns=words or {}).to_dict("records")
+    facts = in_words(sitting.X.iloc[rows], words).rename(columns=words or {}).to_dict("records")
     people = map(partial(Person, ids=ids), positions, rows, shown[positions], facts)
     return sorted(people, key=lambda person: -person.probability)
 
@@ -72,7 +74,8 @@ def heading(sitting: Sitting, outcome: str) -> str:
     return (
         f'<h3 class="fl-speak">Batch {sitting.game.round + 1} of {sitting.n_batches}</h3><p>'
         f"Each bar is that person's chance of {text(outcome)}. Are two people alike, yet treated very "
-        "differently? Choose them.</p>"
+        f"differently? Choose them. A gap of up to {100 * sitting.game.settings.alpha:g} points is always "
+        "allowed.</p>"
     )
 
 
@@ -115,7 +118,7 @@ def tally(sitting: Sitting) -> str:
     errors, flagged = sitting.errors(), sitting.unmet()
     names = {
         "now": "your model",
-        "unconstrained": "the most accurate rule",
+        "unconstrained": "the rule that did best on past cases",
         "constant": "the same for everybody",
     }
     lines = [
@@ -137,13 +140,14 @@ def summary(sitting: Sitting, words: Mapping[str, str] | None = None) -> str:
         )
     errors, people = sitting.errors(), sitting.game.features[sitting.held_out]
     moved = abs(sitting.policy.on(people) - sitting.first_policy.on(people))
+    before, now, safe = (round(100 * errors[name]) for name in ("at the start", "now", "cautious policy"))
     return (
         f"<h4>What your verdicts changed</h4><p>Among {len(people):,} people whom neither you nor the model "
-        f"saw, a person's chance moved by <b>{100 * moved.mean():.0f} points</b> on average. The error went "
-        f"from {errors['at the start']:.1%} to <b>{errors['now']:.1%}</b>; treating everybody the same gives "
-        f"{errors['constant']:.1%}, and the cautious policy, which needs no auditor, "
-        f"{errors['cautious policy']:.1%}.</p>"
-        + shares(
-            sitting.model.leans_on().head(4), words or {}, ["The model leans on", "Mean move of a chance"]
-        )
+        f"saw, a person's chance moved by <b>{100 * moved.mean():.0f} points</b> on average.</p>"
+        f"<h4>What that cost</h4><p><b>{more_or_fewer(now - before, 'wrong decision').capitalize()}</b>: "
+        f"{before} before, and {now} now. Giving everybody nearly the same chance would make {safe}.</p>"
+        "<h4>How sure we can be</h4><p>The finished model has not been checked, so "
+        "it may still treat other pairs unfairly.</p><details><summary>What the model leans on</summary>"
+        + shares(sitting.model.leans_on().head(4), words or {}, ["Column", "Mean move of a chance"])
+        + "</details>"
     )

@@ -65,6 +65,8 @@ TARGETS = {
     "a scorecard's answer at 100 columns, median ms": ("≤", 500),
     "a scorecard's start at a million rows, seconds": ("≤", 15),
     "a scorecard at a million rows: peak GB": ("≤", 2),
+    "until all have their first question, seconds": ("≤", 20),
+    "memory of the server (PSS), GB": ("≤", 5.3),
 }
 for who in ("40 questions", "from labels", "ignore, 20 questions"):
     TARGETS[f"{who}: AUC lost"] = ("≤", [0.012, 0.012, 0.032])  # Adult, COMPAS, German
@@ -91,6 +93,7 @@ def in_use() -> speed.Figures:
                 lab.open("03_be_the_auditor")
                 yield "click to repaint, median ms", np.median(repaint_milliseconds(lab.page))
                 lab.open("13_forty_questions")
+                lab.page.get_by_role("button", name="Start", exact=True).click()
                 yield (
                     "answer to next question, median ms",
                     np.median([answer_milliseconds(lab.page, i) for i in range(12)]),
@@ -128,6 +131,7 @@ PARTS = {
     "speed": lambda: figures(speed.rounds(), speed.comparator(), speed.rows(), speed.answers()),
     "in-use": lambda: figures(in_use()),
     "room": lambda: figures(room.thirty_visitors()),
+    "room-pairs": lambda: figures(room.thirty_visitors("--pairs")),
 }
 
 if __name__ == "__main__":

@@ -11,6 +11,21 @@ from browser.lab import TIMED, Room, chromium
 from speed import Figures
 
 N_VISITORS, N_ANSWERS, PAUSE = 30, 8, 8  # a visitor answers about every eight seconds
+# Each visitor's own browser presses the buttons, as soon as they show, so that all thirty act at once.
+ARRIVING = """async (name) => {
+    const shown = async (selector, words = "") => {
+        for (;;) {
+            const all = [...document.querySelectorAll(selector)];
+            const found = all.find((each) => each.offsetParent && each.textContent.includes(words));
+            if (found) return found;
+            await new Promise((wake) => setTimeout(wake, 100));
+        }
+    };
+    (await shown("input")).value = name;
+    for (const words of ["Begin", "Answer the questions", "Start"]) (await shown("button", words)).click();
+    await shown("h3", "Question 1 of");
+    window.arrived = Date.now() / 1000;
+}"""
 ANSWERING = f"""([n, pause]) => {{ window.times = []; (async () => {{
     for (let turn = 0; turn < n; turn++) {{
         await new Promise(wake => setTimeout(wake, 1000 * pause * (0.5 + Math.random())));
@@ -19,23 +34,26 @@ ANSWERING = f"""([n, pause]) => {{ window.times = []; (async () => {{
 }})() }}"""
 
 
-def thirty_visitors() -> Figures:
+def thirty_visitors(*options: str) -> Figures:
     with (
         tempfile.TemporaryDirectory() as folder,
         chromium() as browser,
-        closing(Room(Path(folder), "--room")) as room,
+        closing(Room(Path(folder), "--room", *options)) as room,
     ):
-        pages, start = [room.visit(browser) for _ in range(N_VISITORS)], time.perf_counter()
-        for page in pages:
-            page.set_default_timeout(600_000)
-            page.evaluate("link => setTimeout(() => location.assign(link), 3000)", room.link())
+        pages = [room.visit(browser) for _ in range(N_VISITORS)]
         for n, page in enumerate(pages):
-            page.get_by_label("Your name").fill(f"simulated {n}")
-            page.get_by_role("button", name="Begin").click()
-            page.get_by_role("button", name="Answer the questions").click()
+            page.set_default_timeout(600_000)
+            page.add_init_script(f"({ARRIVING})('simulated {n}')")
+        link, start = room.link(), time.time() + 10
         for page in pages:
-            page.get_by_role("button", name="Unfair", exact=True).wait_for()
-        yield "until all have their first question, seconds", time.perf_counter() - start
+            page.evaluate(
+                "([to, at]) => setTimeout(() => location.assign(to), at - Date.now())", [link, 1000 * start]
+            )
+        assert time.time() < start
+        for page in pages:
+            page.wait_for_url(link)
+        arrived = [page.wait_for_function("window.arrived", polling=500).json_value() for page in pages]
+        yield "until all have their first question, seconds", max(arrived) - start
 
         for page in pages:
             page.evaluate(ANSWERING, [N_ANSWERS, PAUSE])
@@ -47,11 +65,9 @@ def thirty_visitors() -> Figures:
             np.percentile(times, [50, 95]),
             strict=True,
         )
-        processes = [psutil.Process(room.process.pid), *room.kernels()]
-        yield "kernels", len(processes) - 1
         yield (
-            "memory of server and kernels (PSS), GB",
-            sum(each.memory_full_info().pss for each in processes) / 2**30,
+            "memory of the server (PSS), GB",
+            psutil.Process(room.process.pid).memory_full_info().pss / 2**30,
         )
 
         start = time.perf_counter()

@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from fairlib.course.editions import for_students
@@ -111,15 +110,14 @@ class Room(Server):
             time.sleep(0.1)
         return found[1]
 
-    def kernels(self) -> list[psutil.Process]:
-        return [child for child in psutil.Process(self.process.pid).children() if child.status() != "zombie"]
-
     def enter(self, page: Page, name: str, then: str | None = "Answer the questions") -> Page:
         page.goto(self.link())
         page.get_by_label("Your name").fill(name)
         page.get_by_role("button", name="Begin").click()
         if then:
             page.get_by_role("button", name=then).click()
+        if then == "Answer the questions":
+            page.get_by_role("button", name="Start", exact=True).click()
         return page
 
 
@@ -176,4 +174,5 @@ def answer_milliseconds(page: Page, turn: int) -> float:
 
     Answers alternate, so that the message changes.
     """
+    page.locator(".fl-busy").wait_for(state="detached")
     return page.get_by_role("button", name=["Unfair", "Fair"][turn % 2], exact=True).evaluate(TIMED)

@@ -81,9 +81,11 @@ def test_an_interviews_keys_work_in_jupyterlab(lab):
     lab.open("13_forty_questions", folder="interviews")
     page, heading = lab.page, lab.page.locator(".fl-interview h3")
     wait_for_keys(page)
+    page.get_by_role("button", name="Start", exact=True).click()
     page.get_by_role("button", name="Fair", exact=True).click()
     for key, number in [("u", 3), ("c", 4), ("z", 3)]:
         expect(heading).not_to_have_text("Question 1 of 40")
+        expect(page.locator(".fl-busy")).to_have_count(0)
         page.keyboard.press(key)
         expect(heading).to_have_text(f"Question {number} of 40")
     assert [said["answer"] for said in saved_verdicts(lab.folder / "interviews")] == ["fair", "unfair"]

@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from contextlib import closing
 
 import pytest
@@ -11,6 +10,24 @@ from playwright.sync_api import expect
 from .lab import Room, wait_for_keys
 
 PHONE = {"viewport": {"width": 375, "height": 620}, "has_touch": True, "is_mobile": True}
+# Words that stick out of the screen, or are broken over two lines.
+MISFITS = """width => {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
+    for (let node; (node = walker.nextNode()); ) {
+        if (node.parentElement.closest('.fl-unseen')) continue;
+        for (const word of node.data.matchAll(/[a-z]+/gi)) {
+            const range = new Range();
+            range.setStart(node, word.index), range.setEnd(node, word.index + word[0].length);
+            const boxes = [...range.getClientRects()];
+            if (boxes.length > 1 || boxes.some((b) => b.left < 0 || b.right > width)) found.push(word[0]);
+        }
+    }
+    return found;
+}"""
+SOCKET = """address => new Promise(done => {
+    const socket = new WebSocket(address);
+    socket.onopen = socket.onerror = (event) => done(event.type);
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -21,25 +38,20 @@ def shared_room(tmp_path_factory, browser):
 
 @pytest.fixture
 def room(shared_room, browser):
-    """Each test leaves the room empty, which also shows that a closed tab ends its kernel."""
+    """Each test leaves the room empty. It has three places, so a closed tab must give up its own."""
     earlier = browser.contexts
     yield shared_room
     for context in set(browser.contexts) - set(earlier):
-        for page in context.pages:
-            page.close(run_before_unload=True)
-    wait_for_kernels(shared_room, 0, browser)
-
-
-def wait_for_kernels(room, n, browser):
-    idle, deadline = room.visit(browser), time.monotonic() + 30
-    while len(room.kernels()) != n and time.monotonic() < deadline:
-        idle.wait_for_timeout(200)
-    idle.context.close()
-    assert len(room.kernels()) == n
+        context.close()
 
 
 def press(page, label):
     page.get_by_role("button", name=label, exact=True).click()
+
+
+def press_key(page, key):
+    page.keyboard.press(key)
+    expect(page.locator(".fl-busy")).to_have_count(0)
 
 
 def at(page, heading):
@@ -48,7 +60,7 @@ def at(page, heading):
 
 def scrolls(page):
     return page.evaluate(
-        """[...document.querySelectorAll('html, body, #rendered_cells, .fl-panel, .fl-pair')].some(e =>
+        """[...document.querySelectorAll('html, body, .fl-panel, .fl-pair')].some(e =>
         e.scrollHeight > Math.min(e.clientHeight, innerHeight) + 2 || e.scrollWidth > e.clientWidth + 2)"""
     )
 
@@ -89,10 +101,13 @@ def test_two_visitors_have_a_record_each_and_a_name_opens_nothing(room, browser)
 def test_a_wrong_token_gets_no_page_and_a_right_one_no_file(room, browser):
     page = room.visit(browser)
     page.goto(room.link() + "x")
-    assert "/login" in page.url and not room.kernels()
+    expect(page.locator("main")).to_contain_text("Ask your lecturer for the link")
+    assert page.evaluate(SOCKET, room.url.replace("http", "ws") + "/screen") == "error"
     room.enter(page, "Curious", then=None)
     for path in ["voila/files/panel.ipynb", "voila/files/00_start_here.ipynb", "sittings", "api/contents"]:
         assert page.request.get(f"{room.url}/{path}").status in (403, 404)
+    page.goto(f"{room.url}/mistyped")
+    expect(page.locator("main")).to_contain_text("Ask your lecturer for the link")
     page.goto(room.link() + "&reveal=guess")
     at(page, "Hello, Curious")
 
@@ -104,18 +119,19 @@ def test_the_interview_fits_and_speaks(room, browser, options):
     wait_for_keys(page)
     for number, key in enumerate("ufc", 2):
         assert not scrolls(page)
-        page.keyboard.press(key)
+        press_key(page, key)
         at(page, f"Question {number} of 40")
     expect(page.locator(".fl-interview [role=status]")).to_contain_text(
         re.compile(r"Question 4.*\d+%.*differ in")
     )
-    assert not re.search("Parameters|checking|_|Hedge|sitting", page.locator("#rendered_cells").inner_text())
+    assert not re.search("Parameters|checking|_|Hedge|sitting", page.locator("main").inner_text())
     shade = int(re.search(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor"))[0])
     assert page.title() == "Is this model fair?" and (shade < 60) == bool(options)
 
 
-def test_a_held_key_and_a_double_click_answer_once_but_each_undo_counts(room, browser):
+def test_a_held_key_and_a_double_click_count_once(room, browser):
     page = room.enter(room.visit(browser), "Hasty")
+    at(page, "Question 1 of 40")
     wait_for_keys(page)
     page.get_by_role("button", name="Fair", exact=True).dblclick(delay=80)
     at(page, "Question 2 of 40")
@@ -126,8 +142,74 @@ def test_a_held_key_and_a_double_click_answer_once_but_each_undo_counts(room, br
             page.wait_for_timeout(700)
         page.keyboard.up(key)
         at(page, f"Question {number} of 40")
-    page.get_by_role("button", name="Undo").click(click_count=3)
+    page.get_by_role("button", name="Undo").dblclick(delay=80)
+    page.wait_for_timeout(1500)
+    at(page, "Question 3 of 40")
+
+
+def test_each_quick_key_is_taken_unless_the_screen_shows_that_it_is_busy(room, browser):
+    page = room.enter(room.visit(browser), "Quick")
     at(page, "Question 1 of 40")
+    wait_for_keys(page)
+    page.evaluate(
+        """() => { window.free = 0;
+        addEventListener('keydown', () => (free += !document.querySelector('.fl-busy')), true) }"""
+    )
+    for pause in [400] * 5 + [0] * 3:
+        page.keyboard.press("f")
+        page.wait_for_timeout(pause)
+    expect(page.locator(".fl-busy")).to_have_count(0)
+    assert 2 <= len(records(room, "quick")[0]["verdicts"]) == page.evaluate("free") < 8
+
+
+def test_a_name_typed_fast_is_whole_and_a_stale_tab_says_to_reload(room, browser):
+    page = room.visit(browser)
+    page.goto(room.link())
+    page.get_by_label("Your name").press_sequentially("Typed fast\n")
+    at(page, "Hello, Typed fast")
+    press(page, "Answer the questions")
+    press(page, "Start")
+    press(page, "Fair")
+    at(page, "Question 2 of 40")
+    other = page.context.new_page()
+    other.goto(room.link())
+    press(other, "Fair")
+    at(other, "Question 3 of 40")
+    press(page, "Unfair")
+    expect(page.locator(".fl-error")).to_contain_text("Reload the page to go on")
+
+
+def test_follow_ups_by_key_and_an_ending_in_one_screen(room, browser):
+    page = room.enter(room.visit(browser), "Strict")
+    at(page, "Question 1 of 40")
+    wait_for_keys(page)
+    expect(page.locator(".fl-made-up")).to_contain_text("A made-up twin")
+    for _ in range(6):
+        press_key(page, "u")
+        expect(page.get_by_role("button", name="should never matter")).to_be_in_viewport(ratio=1)
+        press_key(page, "n")
+    at(page, "Finished")
+    expect(page.get_by_text("now count for nothing")).to_be_visible()
+    assert not scrolls(page)
+
+
+@pytest.mark.parametrize("width", [320, 375])
+def test_every_page_fits_a_narrow_phone(room, browser, width):
+    page = room.visit(browser, **PHONE | {"viewport": {"width": width, "height": 620}})
+    page.goto(room.link())
+    page.get_by_label("Your name").fill(f"Narrow {width}")
+    for label, heading in [
+        ("Begin", "Hello"),
+        ("Answer the questions", "Before you start"),
+        ("Start", "Question 1"),
+        ("Unfair", "Question 2"),
+        ("My saved answers", "Hello"),
+        ("Or judge ten people at a time", "Batch 1"),
+    ]:
+        assert page.evaluate(MISFITS, width) == []
+        press(page, label)
+        expect(page.locator("h3")).to_contain_text(heading)
+    assert page.evaluate(MISFITS, width) == []
 
 
 def test_batches_start_again_reload_and_reopen(room, browser):
@@ -145,7 +227,6 @@ def test_batches_start_again_reload_and_reopen(room, browser):
     at(page, "Batch 1 of 20")
     page.reload()
     at(page, "Batch 1 of 20")
-    wait_for_kernels(room, 1, browser)
     press(page, "My saved answers")
     press(page, "Reopen")
     at(page, "Batch 2 of 20")
@@ -168,14 +249,23 @@ def test_a_stopped_server_and_a_damaged_file_are_explained(tmp_path, browser):
         room.close()
         expect(page.locator(".fl-lost").first).to_contain_text("The server is not answering")
         room.start()
-        page.goto(room.link())
-        at(page, "Question 2 of 40")
+        expect(page.locator(".fl-message").first).to_have_text("Continuing after 1 answer.")  # by itself
+        expect(page.locator(".fl-lost").first).to_be_empty()
 
         (path,) = tmp_path.glob("sittings/*.json")
         path.write_bytes(path.read_bytes()[:200])
         page.reload()
         expect(page.get_by_text(path.name)).to_be_visible()
         press(page, "Set it aside and go on")
-        at(page, "Question 1 of 40")
+        at(page, "Before you start")
         assert path.with_suffix(".json.damaged").stat().st_size == 200
+        page.context.close()
+
+
+def test_pairs_are_served_under_a_long_temporary_folder(tmp_path, browser, monkeypatch):
+    (long := tmp_path / ("long" * 25)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(long))
+    with closing(Room(tmp_path, "--pairs")) as room:
+        page = room.enter(room.visit(browser), "On a Mac")
+        expect(page.locator(".fl-pair")).to_contain_text("months to repay")
         page.context.close()

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 import pandas as pd
 
-from ..._utils.arrays import Floats, Ints
+from ..._utils.arrays import Bools, Floats, Ints
 from ...evaluation import CheckCertificate
 from ..people import Pairs, People
 from ..record import Pair
@@ -17,6 +17,9 @@ class Candidates(Protocol):
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
         """Many pairs from the pool, about these people, who have not been shown."""
+
+    def to_open(self, pairs: Pairs, shown: Pairs) -> Bools:
+        """Which of `pairs` suit the questions that everybody is asked first, after those `shown`."""
 
     def to_check(self) -> Pairs:
         """Independent random pairs, the same at every call. Each of the unseen serves in one at most."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._utils.arrays import Ints
+from ..._utils.arrays import Bools, Ints
 from ...evaluation import CheckCertificate
 from ..people import Pairs, People
 
@@ -19,6 +19,9 @@ class RealPairs:
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
         return self.people.real(rng.choice(fresh, (N_DRAWN if len(fresh) else 0, 2)))
+
+    def to_open(self, pairs: Pairs, shown: Pairs) -> Bools:
+        return np.ones(len(pairs), bool)
 
     def to_check(self) -> Pairs:
         return self.people.real(self.people.couples)

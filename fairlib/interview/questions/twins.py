@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._utils.arrays import Ints
+from ..._utils.arrays import Bools, Ints
 from ...evaluation.certificate import CheckCertificate, TwinCertificate
 from ...tables.encoding import Column
 from ...tables.twins import MOST_KNOWN, TwinMaker
@@ -32,6 +32,10 @@ class Twins:
         real = rng.random_sample(len(ends)) < REAL_SHARE
         pairs.base[real], pairs.changed[real] = -1, True
         return pairs[rng.permutation(len(pairs))]
+
+    def to_open(self, pairs: Pairs, shown: Pairs) -> Bools:
+        """Twins, each about a column of its own, so that a class can compare its views of every column."""
+        return np.asarray((pairs.base >= 0) & ~(pairs.changed & shown.changed.any(axis=0)).any(axis=1))
 
     def to_check(self) -> Pairs:
         couples, rng = self._people.couples, np.random.RandomState([self._seed, 4])

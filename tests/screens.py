@@ -1,0 +1,34 @@
+"""Reading and pressing a screen's widgets, without a browser."""
+
+import re
+from html import unescape
+
+import ipywidgets
+
+
+def descendants(widget):
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from descendants(child)
+
+
+def page(panel):
+    return "".join(widget.value for widget in descendants(panel) if isinstance(widget, ipywidgets.HTML))
+
+
+def buttons(panel, label):
+    return [w for w in descendants(panel) if isinstance(w, ipywidgets.Button) and label in w.description]
+
+
+def press(panel, label):
+    buttons(panel, label)[0].click()
+
+
+def seen(widget):
+    """The words in view: no hidden widget, no style, and nothing that is folded away."""
+    if widget.layout.display == "none":
+        return ""
+    if isinstance(widget, ipywidgets.HTML):
+        words = re.sub(r"<details>.*?</details>|<[^>]*>", " ", widget.value, flags=re.DOTALL)
+        return " ".join(unescape(words).split())
+    return " ".join([getattr(widget, "description", ""), *map(seen, getattr(widget, "children", ()))])
