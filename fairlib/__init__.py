@@ -43,7 +43,9 @@ def panel(
     from .widgets import InterviewScreen, Panel  # here, so that `import fairlib` does not load ipywidgets
 
     if isinstance(sitting, Interview):
-        return InterviewScreen(sitting, outcome, words)
+        return InterviewScreen(
+            sitting, sitting.record.classes.outcome if outcome == "a yes" else outcome, words
+        )
     return Panel(sitting, outcome, words, ids)
 
 

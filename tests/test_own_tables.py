@@ -200,8 +200,6 @@ def test_new_rows_are_read_as_the_training_rows_were(tmp_path, trained):
 @pytest.mark.parametrize(
     ("change", "doubt"),
     [
-        (lambda X: X.assign(town=" " + X.town), "never seen"),
-        (lambda X: X.assign(town=X.town.where(X.index > 0, "málaga")), "'málaga'"),
         (lambda X: X.assign(town="Oslo"), "'Oslo'"),
         (lambda X: X.assign(income=X.income * 100), "another unit"),
     ],

@@ -17,6 +17,8 @@ LIMITS = {
     "bytes in a file": 2_000_000_000,
     "rows": 5_000_000,
     "columns": 1_000,
+    "cells in a file": 200_000_000,
+    "characters in a line": 10_000_000,
     "columns for twins": 300,  # every two are compared
     "hypotheses": 25_000,
     "votes (rows × hypotheses)": 16_000_000_000,  # a bit each: 2 GB
@@ -117,12 +119,18 @@ def aligned(name: str, values: Any, reference: Any) -> Any:
     )
 
 
+def one_column(values: Any) -> Any:
+    """As an array, which is flat if `values` is a table with one column."""
+    array = np.asarray(values)
+    return array[:, 0] if array.shape[1:] == (1,) else array
+
+
 def binary_labels(y: Any, X: Any) -> Floats:
-    labels = np.asarray(aligned("y", y, X))
+    labels = one_column(aligned("y", y, X))
     if labels.ndim != 1 or not {0, 1}.issuperset(labels.tolist()):
         found = listing(pd.unique(labels.ravel()))
         raise ValueError(f"y must be one column of 0 and 1; it holds {found}. Pass y == your positive label.")
-    return labels.astype(float)
+    return np.array(labels, float)
 
 
 def require_both_labels(labels: Floats) -> None:
@@ -137,7 +145,9 @@ def as_probabilities(name: str, values: Any) -> Floats:
     outside = ~((numbers >= 0) & (numbers <= 1))
     if outside.any():
         first = int(outside.argmax())
+        advice = " If they are percentages, divide them by 100, or write them with % in the file."
         raise ValueError(
             f"{name} must be probabilities between 0 and 1; number {first + 1} is {numbers.flat[first]:g}."
+            + (advice if 1 < numbers.flat[first] <= 100 else "")
         )
     return numbers

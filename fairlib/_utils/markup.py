@@ -52,9 +52,11 @@ def count(n: int, thing: str) -> str:
 
 def table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     """Of cells that are already HTML. The first cell of a row is its heading."""
-    top = "".join(f'<th scope="col">{head}</th>' for head in heads)
-    body = [
-        f'<tr><th scope="row">{first}</th>{"".join(f"<td>{cell}</td>" for cell in rest)}</tr>'
-        for first, *rest in rows
-    ]
-    return f'<div class="fl-table"><table><tr>{top}</tr>{"".join(body)}</table></div>'
+    heads = list(heads)
+    top, body = "".join(f'<th scope="col">{head}</th>' for head in heads), []
+    for first, *rest in rows:  # a narrow page can stack a row's cells, each under its `data-head`
+        cells = (
+            f'<td data-head="{escape(head)}">{cell}</td>' for head, cell in zip(heads[1:], rest, strict=True)
+        )
+        body.append(f'<tr><th scope="row">{first}</th>{"".join(cells)}</tr>')
+    return f'<div class="fl-table"><table><thead><tr>{top}</tr></thead>{"".join(body)}</table></div>'

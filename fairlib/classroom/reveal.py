@@ -98,5 +98,5 @@ def _unused(reasons: dict[str, str]) -> str:
 def _student(name: str, state: list[Any], shares: Any, words: Words) -> str:
     answers, finished, simulated = state
     notes = (" (simulated)" if simulated else "") + ("" if finished else f" ({answers} so far)")
-    columns = ", ".join(column_name(column, words) for column in shares.dropna().nlargest(2).index)
+    columns = ", ".join(column_name(column, words) for column in shares[shares > 0].nlargest(2).index)
     return f"<li><b>{'✓ ' if finished else ''}{text(name)}</b>{notes}: {columns or 'no guess'}</li>"

@@ -1,11 +1,23 @@
 """The course's own machinery: notebook parameters, exercise checks, editions and batch runs."""
 
 from .exercises import self_check
-from .parameters import check_parameters, choice, has_reader, names, number, optional, row, text, whole
+from .parameters import (
+    check_parameters,
+    choice,
+    directions,
+    has_reader,
+    names,
+    number,
+    optional,
+    row,
+    text,
+    whole,
+)
 
 __all__ = [
     "check_parameters",
     "choice",
+    "directions",
     "has_reader",
     "names",
     "number",

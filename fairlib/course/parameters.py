@@ -79,6 +79,18 @@ def names(name: str, value: Any) -> list[str]:
     return [str(part).strip() for part in parts if str(part).strip()]
 
 
+def directions(name: str, value: Any) -> dict[str, int]:
+    """Columns with 1 or -1: a dict, or text such as "income:1,debt:-1"."""
+    parts = [f"{column}:{sign}" for column, sign in value.items()] if isinstance(value, dict) else value
+    found = {
+        column.strip(): _as_number(sign)
+        for column, _, sign in (p.rpartition(":") for p in names(name, parts))
+    }
+    if "" in found or not set(found.values()) <= {1, -1}:
+        raise ValueError(f"{name} must give each column 1 or -1, as in income:1,debt:-1; got {value!r}.")
+    return {column: int(sign) for column, sign in found.items()}
+
+
 def row(name: str, value: Any) -> int:
     """A row of a file, counted from 1, or False for none."""
     return False if str(value).lower() == "false" else int(whole(1)(name, value))

@@ -19,13 +19,19 @@ def rules_for(model: Any, X: Any, labels: Floats) -> ListedClass:
     return own if isinstance(own, ListedClass) and not model.repair else scores(X, labels, model.seed)
 
 
+def to_learn_from(labels: Floats, training: Ints) -> Ints:
+    """Enough of the `training` rows that have a label, or none if they show only one outcome."""
+    rows = training[~np.isnan(labels[training])]
+    rows = rows[:: len(rows) // MOST_FITTED + 1]
+    return rows if len(set(labels[rows])) == 2 else rows[:0]
+
+
 def free_rivals(
     model: Any, X: pd.DataFrame, labels: Floats | None, training: Ints, rows: Ints, tolerance: float
 ) -> dict[str, Floats]:
     """What `rows` get from each policy that learns from the labels, and asks nobody."""
-    if labels is None:
+    if labels is None or not len(training := to_learn_from(labels, training)):
         return {}
-    training = training[:: len(training) // MOST_FITTED + 1]
     known, people = (model.schema.labelled(X.iloc[part]) for part in (training, rows))
     rules = rules_for(model, known, labels[training])
     policies = free_policies(rules, known, labels[training], tolerance)
@@ -39,5 +45,7 @@ def compare(chances: pd.DataFrame, labels: Floats | None, own: Any) -> pd.DataFr
     table = {name: chances.sub(aim, axis=0).abs().mean() for name, aim in aims.items() if aim is not None}
     # Without labels, a ranking is judged by how well it keeps the user's own approvals on top.
     truth = own > own.mean() if labels is None else labels
-    ranking = chances.apply(lambda p: roc_auc_score(truth, p)) if truth.min() < truth.max() else np.nan
+    known = ~np.isnan(truth)
+    ranks = len(set(truth[known])) == 2
+    ranking = chances[known].apply(lambda p: roc_auc_score(truth[known], p)) if ranks else np.nan
     return pd.DataFrame(table | {"approval rate": chances.mean(), "AUC": ranking})

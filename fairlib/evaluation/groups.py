@@ -49,6 +49,12 @@ def group_report(
     by_group = people.groupby([values for _, values in _group_columns(groups).items()])
     report = by_group.mean()
     report.insert(0, "count", by_group.size())
+    if (alone := (report["count"] == 1).sum()) > max(len(report) / 2, 10):
+        warnings.warn(
+            f"{alone:,} of the {len(report):,} groups hold one person each, so their rates say little. "
+            "Use fewer columns, or cut numbers into bands with pandas.qcut.",
+            stacklevel=2,
+        )
     return report
 
 

@@ -1,5 +1,6 @@
 """How differently a model treats people who differ in one column. It asks nobody."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from .._utils.checks import as_table, number_in, whole_number
 from .._utils.markup import plain_value
 from ..hypotheses import probabilities_of
 from ..tables.encoding import learn_columns
+from ..tables.new_values import UnknownValues
 from ..tables.twins import MOST_KNOWN, TwinMaker
 
 COLUMNS = [
@@ -61,7 +63,8 @@ def twin_report(
         kept = np.flatnonzero(sizes == sizes[sizes > 0].min())[:n_twins]
         persons, sources = persons[kept], np.where(changed[kept], donors[kept, None], persons[kept, None])
         twins = pd.DataFrame({c: people[c].array[at] for c, at in zip(people, sources.T, strict=True)})
-        theirs = chances(twins)
+        with warnings.catch_warnings(action="ignore", category=UnknownValues):  # said once, of the real rows
+            theirs = chances(twins)
         gaps = np.abs(theirs - own[persons])
         worst = gaps.argmax()
         report[name] = {

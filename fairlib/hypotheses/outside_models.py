@@ -20,10 +20,13 @@ def probabilities_of(model: Any, X: Any, positive: Any = None) -> Floats:
         values = table[:, classes.index(positive_class(model, classes, positive))]
     elif hasattr(model, "probabilities"):
         values = model.probabilities(X)
-    elif np.ndim(model) == 1:
+    elif not hasattr(model, "predict") and np.ndim(model) == 1:
         values = aligned("the scores", model, X)
     else:
-        raise TypeError("Expected a policy, a model with predict_proba, or one probability for each row.")
+        raise TypeError(
+            "Expected a policy, a model with predict_proba, or one probability for each row. "
+            f"This {type(model).__name__} is none of those."
+        )
     return as_probabilities("The model's scores", values)
 
 

@@ -114,6 +114,11 @@ def _stump_rules(columns: list[Column], numbers: Floats) -> list[Rule]:
     return rules
 
 
+def cuts_of(policy: object) -> list[float]:
+    """The numbers with which a policy's rules compare values, if it has rules."""
+    return [rule.value for rule in getattr(getattr(policy, "hypotheses", None), "rules", [])]
+
+
 def to_plain(hypotheses: object) -> dict[str, Any]:
     """A "stumps" or "scores" class as lists and numbers, from which it is rebuilt without any fitting."""
     if not (isinstance(hypotheses, ListedClass) and isinstance(hypotheses.signals, TableSignals)):

@@ -110,13 +110,14 @@ class Interview(Recorded[InterviewRecord]):
 
         `scores` is a model with `predict_proba`, a chance or a decision for each row, or the name of such a
         column of X. `positive` is the class whose chance is judged, and the result keeps the classes' names.
-        Labels `y` are used only to report errors. The rest is as for `teach`.
+        Labels `y` are used only to report errors, and may have gaps. The rest is as for `teach`.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         repair, table, own, labels = _with_scores(scores, X, y, positive)
         asked = request(table, np.zeros(len(table)), options)
         own = own[asked["rows"]]
-        record = first_record(asked, repair=[repair.plain(), own.round(9)])
+        identity = {name: value for name, value in repair.plain().items() if name != "named"}
+        record = first_record(asked, repair=[identity, own.round(9)])
         record = replace(record, repair=repair.plain() | {"scores": own.tolist()})
         people = People(record, X, table, labels)
         found = continued_or_begun(record, folder, lambda: FaithfulMixture.plan(record, people))
@@ -153,11 +154,11 @@ class Interview(Recorded[InterviewRecord]):
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         if scores is not None:
             repair, table, targets, labels = _with_scores(scores, X, y, positive)
-            classes, learned = repair.outcomes, np.zeros(len(table))
+            classes, learned, fitted = repair.outcomes, np.zeros(len(table)), repair.fitted
         elif y is not None:
             classes = TwoClasses() if positive is None else TwoClasses.of(pd.Series(np.ravel(y)), positive)
             table, labels = as_table(X), classes.labels(y, X)
-            targets = learned = labels
+            targets, learned, fitted = labels, labels, None
             warn_of_suspects(table, labels)
         else:
             raise ValueError("A scorecard needs the labels y, or your own scores=.")
@@ -167,7 +168,7 @@ class Interview(Recorded[InterviewRecord]):
         record = first_record(asked | {"format": 2, "scorecard": card})
         people = People(record, X, table, labels)
         found = continued_or_begun(record, folder, lambda: Scorecards.plan(record, people, targets))
-        return cls(*found, people, Own(questions))
+        return cls(*found, people, Own(questions, fitted=fitted))
 
     @classmethod
     def load(
@@ -182,7 +183,10 @@ class Interview(Recorded[InterviewRecord]):
         record = InterviewRecord(**file.read("interview"))
         if y is None and not record.from_scores:
             raise ValueError(f"{file.path.name} taught a model from labels. Pass the same y.")
-        table, labels = record.columns_of(X), None if y is None else record.classes.labels(y, X)
+        table, labels = (
+            record.columns_of(X),
+            None if y is None else record.classes.labels(y, X, gaps=record.from_scores),
+        )
         learned = np.zeros(len(table)) if record.from_scores or labels is None else labels
         require_same_data(file.path.name, record.data, fingerprint(table, learned))
         return cls(record, file, People(record, X, table, labels), Own(questions, hypotheses))
@@ -336,7 +340,7 @@ def _with_scores(
     """Where the user's scores come from, X without them, the scores themselves, and any labels."""
     repair = Repair.of(scores, X, y, positive)
     own, table = repair.scores(scores, X, X), as_table(X).drop(columns=repair.column, errors="ignore")
-    labels = np.zeros(len(table)) if y is None else repair.outcomes.labels(y, X)
+    labels = np.zeros(len(table)) if y is None else repair.outcomes.labels(y, X, gaps=True)
     warn_if_reversed(own, labels, "The score")
     warn_of_suspects(table, labels)
     return repair, table, own, None if y is None else labels

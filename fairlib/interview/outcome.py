@@ -15,6 +15,7 @@ from .interview import Interview
 from .record import Limits
 
 BEFORE, AFTER = "before", "after"
+CUTOFF = 0.5
 
 
 class Outcome:
@@ -58,6 +59,14 @@ class Outcome:
         table.insert(len(table.columns) - 2, "guessed β", self.chances.apply(self._guessed_beta))
         return table
 
+    def accuracy(self, chances: pd.DataFrame) -> pd.DataFrame:
+        """A row for each column of `chances`. What needs labels is measured on the people who have one."""
+        table = compare(chances, self.labels, self.scores)
+        if self.labels is None:
+            return table.drop(columns="AUC")
+        right = (chances >= CUTOFF).eq(self.labels == 1, axis=0)[~np.isnan(self.labels)]
+        return table.assign(**{"right at a cut-off": right.mean()})
+
     def gain(self) -> tuple[float, float]:
         """The error, or change of scores, saved over the cautious policy; and its standard error."""
         aim = self.labels if self.scores is None else self.scores
@@ -65,13 +74,14 @@ class Outcome:
         return float(gains.mean()), float(gains.std() / len(gains) ** 0.5)
 
     def mistakes(self, chances: Any) -> Floats:
-        """For each person, how likely a decision is to be wrong; without labels, to differ from the scores'.
+        """How likely each labelled person's decision is to be wrong; without labels, to differ from before.
 
         A scorecard says yes from a chance of one half. A mixture of rules decides by lottery.
         """
         aim = self.scores if self.labels is None else self.labels
+        chances, aim = np.asarray(chances)[~np.isnan(aim)], aim[~np.isnan(aim)]
         if self.interview.record.scorecard:
-            chances, aim = chances >= 0.5, aim >= 0.5
+            chances, aim = chances >= CUTOFF, aim >= CUTOFF
         return np.asarray(np.abs(np.subtract(chances, aim, dtype=float)))
 
     def mistakes_without(self, position: int) -> float:
@@ -85,7 +95,10 @@ class Outcome:
         return self._family.model(weights, "").reach()
 
     def cares_about(self) -> "pd.Series[float]":
-        """A guess at each column's share in the auditor's distance. NaN while the answers are all alike."""
+        """A guess at each column's share in the auditor's distance.
+
+        It is 0 where the answers do not show that a column counts, and NaN while they are all alike.
+        """
         shares = self._guess.shares(self._pairs[1]) if self._guess.informed else np.nan
         return pd.Series(shares, self._family.schema.names, name="guessed share").sort_values(ascending=False)
 

@@ -27,7 +27,7 @@ class Parts:
 
     def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
         self.people, self.settings = people, record.settings
-        self._seed, self._questions, self._own = record.seed, record.questions, own
+        self._seed, self._questions, self.own = record.seed, record.questions, own
         self._guesser = ColumnGuesser if record.scorecard else Guesser
         if record.scorecard:
             self.family = Scorecards(record, people)
@@ -52,4 +52,4 @@ class Parts:
         if self._questions == "chosen":
             return self.guesser
         name, differences = self._questions.rpartition("@")[0], self.guesser.differences
-        return OwnChooser(self._own.questions, name, self.people, differences, self.settings.tolerance)
+        return OwnChooser(self.own.questions, name, self.people, differences, self.settings.tolerance)

@@ -42,6 +42,8 @@ class People:
         self.training, self.held_out = np.flatnonzero(held == 0), np.flatnonzero(held)
         self.rows: Ints = np.array(record.rows)
         self.pool, self.unseen = np.split(np.arange(len(self.rows)), [record.n_pool])
+        if labels is not None and np.isnan(labels[self.rows[self.unseen]]).all():
+            self.labels = None  # none on which to measure
         self.couples = self.unseen[: len(self.unseen) // 2 * 2].reshape(-1, 2)
         self.table, self._places = X.iloc[self.rows], pd.Index(self.rows)
         self._names = dict(zip(record.rows, record.names or [], strict=False))

@@ -1,28 +1,25 @@
 """An audit of a user's own table: who judges, by which method, and the model that comes of it."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Ints
 from .._utils.checks import listing, one_of
-from ..auditors import RankDistance, SimulatedAuditor
 from ..estimator import AuditedClassifier
-from ..game import Auditor, Batch, Population, Settings, Verdict
-from ..hypotheses import scores
-from ..interview import Interview, load_record
-from ..interview.plan import MIN_SHARE
+from ..game import Settings
+from ..interview import Interview
 from ..models import FairModel
 from ..sitting import Sitting
 from ..sitting.file import saved_records
 from ..tables import split_rows
 from ..tables.roles import Study
+from .runs import FOLDER, Request, distance, replayed, rows_for
 
-FOLDER = Path("sittings")
-METHODS = ["repair", "interview", "batches"]
+METHODS = ["repair", "interview", "batches", "scorecard"]
 
 
 class Account(NamedTuple):
@@ -39,12 +36,15 @@ class Account(NamedTuple):
 class Job:
     """Audit a `study`, from `assign_roles`. Its auditor is simulated if it has columns to compare people on.
 
-    `method` is "repair" (her scores), "interview" or "batches" (a new model, from the labels). By default,
-    scores are repaired, unless a simulated auditor and labels are both there to teach a new model by batches.
+    `method` is "scorecard" (from the scores, or else the labels), "repair" (of the scores), or "interview" or
+    "batches" (a new model, from the labels). Without one, scores are repaired, unless a simulated auditor and
+    labels are both there to teach a new model by batches. But `ignore` or `monotone` ask for a scorecard, and
+    a person who has begun nothing else gets the method `for_a_person`.
+
     `sitting` is a saved sitting or interview to use instead, with its own settings. `n_rounds` batches are
-    shown to a simulated auditor and `n_batches` to a person, who gives her verdicts at `panel(job.run)`.
+    shown to a simulated auditor and `n_batches` to a person, the `auditor`, who answers at `panel(job.run)`.
     `learner` is a name, and `n_questions` and `options` (`alpha`, `epsilon` and `seed`) are as for
-    `Interview.teach`.
+    `Interview.teach`. An option that is None has the method's own default.
     """
 
     def __init__(
@@ -58,58 +58,51 @@ class Job:
         n_rounds: int = 2000,
         n_batches: int = 20,
         n_questions: int = 40,
+        ignore: Sequence[str] = (),
+        monotone: Mapping[str, int] | None = None,
+        auditor: str = "me",
+        for_a_person: str | None = None,
         **options: Any,
     ) -> None:
-        self.study, self.y = study, None if study.y is None else np.asarray(study.y, float)
-        self.distance = RankDistance(study.similar, list(study.similar)) if study.similar.shape[1] else None
-        repairs = study.scores is not None and (self.y is None or not self.distance)
-        method = method or ("repair" if repairs else "batches")
-        one_of("method", method, METHODS)
-        if not sitting and (study.scores if method == "repair" else self.y) is None:
-            role = "prediction" if method == "repair" else "label"
-            raise ValueError(f"method={method!r} needs a column named by {role}.")
-
-        self.run: Interview | Sitting | AuditedClassifier
+        if method:
+            one_of("method", method, METHODS)
+        if ignore or monotone:
+            if sitting or method not in (None, "scorecard"):
+                raise ValueError(
+                    'ignore and monotone are for a new method="scorecard". A sitting has its own.'
+                )
+            method = "scorecard"
+        self.needs_person = not (sitting or study.simulated)
+        options = {name: value for name, value in options.items() if value is not None}
+        sizes = n_questions, n_rounds, n_batches, batch_size
+        request = Request(*sizes, learner, auditor, ignore, monotone or {}, options)
+        repairs = study.scores is not None and (study.y is None or not study.simulated)
+        usual = method or ("repair" if repairs else "batches")
         if sitting:
-            self.run = self._replayed(FOLDER / sitting if (FOLDER / sitting).is_file() else Path(sitting))
-        elif method != "batches":
-            options |= {
-                "n_questions": n_questions,
-                "ids": study.ids,
-                "folder": None if self.distance else FOLDER,
-            }
-            if method == "repair":
-                positive = study.outcomes.positive if study.outcomes.decided else None
-                self.run = Interview.repair(study.predicted, study.X, y=self.y, positive=positive, **options)
-            else:
-                self.run = Interview.teach(study.X, self.y, **options)
-            if self.distance:
-                self.run.simulate(self._simulated(slice(None)))
-        elif self.distance:
-            seed = options.pop("seed", 0)
-            train, _ = split_rows(len(study.X), seed, ids=study.ids)
-            people, labels = study.X.iloc[train], np.asarray(self.y)[train]
-            rules = scores(people, labels, seed, min_share=MIN_SHARE)
-            self.run = AuditedClassifier(
-                self._simulated(train),
-                learner,
-                rules,
-                batch_size=batch_size,
-                n_rounds=n_rounds,
-                random_state=seed,
-                **options,
-            ).fit(people, labels)
+            self.study, self.run = replayed(Path(sitting), study)
+        elif self.needs_person and (begun := request.begun(usual, study)):
+            self.study, self.run = begun
         else:
-            self.run = Sitting.teach(
-                study.X,
-                self.y,
-                learner=learner,
-                n_batches=n_batches,
-                batch_size=batch_size,
-                ids=study.ids,
-                **options,
-            )
-        self.needs_person = not (sitting or self.distance)
+            method = method or (for_a_person if self.needs_person else None) or usual
+            self.study = rows_for(method, study)
+            self.run = request.begin(method, self.study)
+        self.y, self.distance = self.study.labels, distance(self.study) if study.simulated else None
+
+    @property
+    def answered(self) -> bool:
+        """Whether there is anything to report yet."""
+        return isinstance(self.run, AuditedClassifier) or self.finished or bool(self.run.record.verdicts)
+
+    @property
+    def finished(self) -> bool:
+        return isinstance(self.run, AuditedClassifier) or self.run.finished
+
+    def next_step(self) -> str:
+        """What a person should do, who has not `answered`."""
+        earlier = saved_records(FOLDER, str(self.run.auditor)).query("verdicts > 0").file
+        other = f" Those in {listing(earlier, 3)} were given with other data or settings; see sitting=."
+        advice = "There are no verdicts yet. Give some at the panel above, then run on from here."
+        return advice + (other if len(earlier) else "")
 
     def account(self) -> Account:
         """What has come of it so far, in the same terms for every method."""
@@ -119,46 +112,18 @@ class Job:
             return Account(
                 run.model_, *split, run.history_, run.game_.settings, str(run.learner), "batches", "simulated"
             )
+        if not self.answered:
+            raise ValueError(self.next_step())
         return self._account_of(run)
 
     @staticmethod
     def _account_of(run: Interview | Sitting) -> Account:
-        if not (run.finished or (run.verdicts if isinstance(run, Sitting) else run.answers)):
-            earlier = saved_records(FOLDER, run.auditor).query("verdicts > 0").file
-            other = f" Those in {listing(earlier, 3)} were given with other data or settings; see sitting=."
-            raise ValueError(
-                "There are no verdicts yet. Give some at the panel above, then run on from here."
-                + (other if len(earlier) else "")
-            )
         source = "simulated" if run.path is None else "simulated sitting" if run.simulated else "person"
         common = run.model, run.training, run.held_out
         if isinstance(run, Sitting):
             return Account(*common, run.game.history, run.game.settings, run.learner, "batches", source)
-        return Account(
-            *common, _as_history(run), run.settings, None, "repair" if run.repairing else "interview", source
-        )
-
-    def _simulated(self, rows: Any) -> Auditor:
-        """She compares people on her own columns, which need not be the model's."""
-        assert self.distance
-        auditor, population = SimulatedAuditor(self.distance), Population(self.study.similar.iloc[rows])
-
-        def judge(batch: Batch, probabilities: Floats) -> Verdict:
-            return auditor(replace(batch, population=population), probabilities)
-
-        return judge
-
-    def _replayed(self, path: Path) -> Interview | Sitting:
-        study = self.study
-        run = load_record(path, study.X.join(study.rest), self.y)
-        if isinstance(run, Interview) and run.record.from_scores and study.scores is None:
-            raise ValueError(f"{path.name} was made from a model's scores. Name their column as prediction.")
-        if barred := [name for name in run.X if name in study.rest and name not in study.set_aside]:
-            raise ValueError(
-                f"{path.name} learned from {listing(barred)}, so that cannot be dropped or kept only for "
-                "reporting. Leave it a feature, or audit again without it."
-            )
-        return run
+        method = "scorecard" if run.record.scorecard else "repair" if run.repairing else "interview"
+        return Account(*common, _as_history(run), run.settings, None, method, source)
 
 
 def _as_history(interview: Interview) -> pd.DataFrame:

@@ -1,5 +1,8 @@
 """What a job found, and the folder to which that is written."""
 
+import json
+import warnings
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,12 +15,16 @@ from ..auditors import SimulatedAuditor
 from ..evaluation import acceptance_audit, group_report, measure_beta
 from ..evaluation.comparison import compare, free_rivals
 from ..interview import Interview, Outcome
+from ..interview.outcome import CUTOFF
+from ..report.findings import OWN, Findings
 from ..report.page import write_page
 from ..tables import find_columns, results_folder, write_csv
 from ..tables.roles import complete
 from ..version import VERSION
 from .audit import Job
 from .figures import draw_complaints, draw_overview
+
+FAIR = "fair policy"
 
 
 class JobResults:
@@ -27,83 +34,133 @@ class JobResults:
         self.job, self.study, self.account = job, job.study, job.account()
         self.model, self.test = self.account.model, self.account.test
         self.X = job.study.X.join(job.study.rest)[self.model.schema.names]
-        self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)[self.test]
-        from_scores = isinstance(job.run, Interview) and job.run.record.from_scores
-        self._repaired = self._scores if from_scores else None
-        self.outcome = Outcome(job.run, self.test, self._repaired) if isinstance(job.run, Interview) else None
+        self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)
+        self.outcome = self.findings = self._aim = None
+        if isinstance(job.run, Interview):
+            scores = self._scores if job.run.record.from_scores else None
+            self._aim = None if scores is None else scores[self.test]
+            self.outcome = Outcome(job.run, self.test, self._aim)
+            self.findings = Findings(self.outcome, self.study.groups, scores)
 
     @cached_property
     def chances(self) -> dict[str, Floats]:
-        if self.outcome:
-            chances = {str(name): each.to_numpy() for name, each in self.outcome.chances.items()}
+        if self.findings:
+            chances = {str(name): each.to_numpy() for name, each in self.findings.chances.items()}
             del chances["before"]
             fair = chances.pop("after")
         else:
             fair, tolerance = self.model.chances(self.X.iloc[self.test]), self.account.settings.tolerance
             chances = free_rivals(self.model, self.X, self.job.y, self.account.train, self.test, tolerance)
-        own = {} if self._scores is None else {"your scores": self._scores}
-        return {"fair policy": fair} | chances | own
+        return {FAIR: fair} | chances | ({} if self._scores is None else {OWN: self._scores[self.test]})
 
     @cached_property
     def policies(self) -> pd.DataFrame:
         """A row a policy, with whichever of error, change of the scores and β can be measured."""
-        chances, labels = pd.DataFrame(self.chances), None if self.job.y is None else self.job.y[self.test]
-        table = compare(chances, labels, self._repaired).filter(["error", "mean change"])
+        chances = pd.DataFrame(self.chances)
+        table = compare(chances, self._labels, self._aim).filter(["error", "mean change"])
         table = table.rename(columns={"mean change": "mean_change"})
         return table.join(chances.apply(self._betas).T) if self.job.distance else table
 
     def predictions(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Each row's id (or its number, from 1), its probability, and a decision drawn from that."""
-        roles, names = self.study.roles, self.model.schema.names
-        people = table[find_columns(table, names, "The model")].set_axis(names, axis=1)
+        """Each row's id (or its number, from 1), its probability, and a decision drawn from that.
+
+        A scorecard also gives its decision at a cut-off of one half.
+        """
+        roles, model = self.study.roles, self.model
         ids, draws_by, own = pd.Series(table.index + 1, table.index), None, None
         if roles["id"]:
             numbers, ids = ids.map("row {}".format), table[find_columns(table, [roles["id"]], "id")[0]]
             draws_by = ids.astype(object).fillna(numbers)  # a row without an id still needs a draw of its own
-        if self.model.repair:
+        if model.repair:
             own = complete(table[find_columns(table, [roles["prediction"]], "prediction")[0]])
-        decisions = (self.model.predict(people, draws_by, own) == self.model.positive).astype(int)
-        return pd.DataFrame(
-            {"id": ids, "probability": self.model.chances(people, own), "decision": decisions}
-        )
+        chances, decisions = model.chances(table, own), model.predict(table, draws_by, own) == model.positive
+        found = pd.DataFrame({"id": ids, "probability": chances, "decision": decisions.astype(int)})
+        if self.account.method == "scorecard":
+            found["decision_at_cutoff"] = (chances >= CUTOFF).astype(int)
+        return found
 
     def write(
-        self, out_dir: str | Path, table: pd.DataFrame, to_score: pd.DataFrame | None = None
+        self,
+        out_dir: str | Path,
+        table: pd.DataFrame,
+        to_score: pd.DataFrame | None = None,
+        outcome: str | None = None,
     ) -> list[str]:
         """Write every file or none, and return their names.
 
-        `table` is the whole one that the study came from.
+        `table` is the whole one that the study came from, and `outcome` is as for `write_report`. An
+        unfinished audit never replaces a finished one's files: it goes to a folder beside them.
         """
-        study, account = self.study, self.account
-        with results_folder(out_dir, self._summary()) as draft:
+        study, account, inside = self.study, self.account, ""
+        if not self.job.finished and _holds_finished(Path(out_dir).expanduser()):
+            inside = "unfinished/"
+            warnings.warn(
+                f"The audit is not finished, so the results in {out_dir} stay, and these go into {inside}.",
+                stacklevel=2,
+            )
+        held_out = table.index.isin(self.X.index[self.test])
+        tables = {
+            "rounds": account.history[["error", "complaint", "gap"]].reset_index(),
+            "predictions": self.predictions(table).assign(held_out=held_out),
+            "scored": None if to_score is None else self.predictions(to_score),
+            "groups": self.group_rates().reset_index(allow_duplicates=True)
+            if study.groups.shape[1]
+            else None,
+        }
+        with results_folder(Path(out_dir, inside), self._summary()) as draft:
             self.model.save(draft / "model.json")
-            write_csv(account.history[["error", "complaint", "gap"]].reset_index(), draft / "rounds.csv")
-            held_out = table.index.isin(self.X.index[self.test])
-            write_csv(self.predictions(table).assign(held_out=held_out), draft / "predictions.csv")
-            if to_score is not None:
-                write_csv(self.predictions(to_score), draft / "scored.csv")
-            if study.groups.shape[1]:
-                write_csv(self.group_rates().reset_index(allow_duplicates=True), draft / "groups.csv")
-            if self.outcome:
-                write_page(self.outcome, draft / "report.html", study.groups, study.outcome, {})
+            if self.findings:
+                tables |= self._behind_the_report(self.findings)
+                write_page(self.findings, draft / "report.html", outcome or study.outcome, {})
+            for name, content in tables.items():
+                if content is not None:
+                    write_csv(content, draft / f"{name}.csv")
             draw_overview(self.policies, len(self.test), draft)
             draw_complaints(account.history.complaint, account.source, draft)
-            return [*sorted(path.name for path in draft.iterdir()), "summary.json"]
+            return [
+                inside + name for name in [*sorted(path.name for path in draft.iterdir()), "summary.json"]
+            ]
 
     def group_rates(self) -> pd.DataFrame:
-        """Before and after. Without labels there are only selection rates."""
-        groups, y = self.study.groups.iloc[self.test], self.job.y
-        truth = np.ones(len(groups)) if y is None else y[self.test]
-        compared = {
-            "before": "unconstrained" if self.study.scores is None else "your scores",
-            "after": "fair policy",
+        """Before and after, as in the report. Everybody counts, but errors only where there is a label."""
+        groups, labels, chances = self.study.groups.iloc[self.test], self._labels, self.chances
+        before = (
+            self.outcome.chances["before"] if self.outcome else chances.get(OWN, chances["unconstrained"])
+        )
+        compared = {"before": np.asarray(before), "after": chances[FAIR]}
+        if self.outcome and OWN in chances and self.account.method != "repair":
+            compared[OWN] = chances[OWN]
+
+        def rates(p: Floats) -> pd.DataFrame:
+            found = group_report(np.ones(len(p)), p, groups, kind="probabilities")[
+                ["count", "selection_rate"]
+            ]
+            if labels is None:
+                return found
+            known = ~np.isnan(labels)
+            errors = group_report(labels[known], p[known], groups[known], kind="probabilities")
+            return found.join(errors.drop(columns=found.columns))
+
+        return pd.concat({when: rates(p) for when, p in compared.items()}, names=["when"])
+
+    @property
+    def _labels(self) -> Floats | None:
+        if self.outcome:
+            return self.outcome.labels
+        return None if self.job.y is None else self.job.y[self.test]
+
+    def _behind_the_report(self, found: Findings) -> dict[str, pd.DataFrame | None]:
+        people = pd.DataFrame({"id": np.asarray(self.study.ids), "label": self.job.y})
+        people["held_out"] = people.index.isin(self.test)
+        rivals = found.chances.drop(columns=found.everybody.columns)
+        return {
+            "chances": people.join([found.everybody, rivals, found.groups.add_prefix("group: ")]),
+            "accuracy": found.accuracy.rename_axis("policy").reset_index(),
+            "twins": None if found.twins is None else found.twins.reset_index(),
+            "columns": found.columns.reset_index(),
+            "answers": found.answers,
+            "points": self.model.points() if self.account.method == "scorecard" else None,
         }
-        reports = {
-            when: group_report(truth, self.chances[name], groups, kind="probabilities")
-            for when, name in compared.items()
-        }
-        rates = pd.concat(reports, names=["when"])
-        return rates[["count", "selection_rate"]] if y is None else rates
 
     def _betas(self, chances: "pd.Series[float]") -> "pd.Series[float]":
         assert self.job.distance
@@ -120,18 +177,28 @@ class JobResults:
     def _summary(self) -> dict[str, Any]:
         account, errors = self.account, self.policies.get("error", pd.Series())
         how = {"n_rounds": len(account.history), "learner": account.learner, "method": account.method}
+        if self.outcome and (card := self.outcome.interview.record.scorecard):
+            how |= {name: card[name] for name in ("ignore", "monotone")}
         return {
             "version": VERSION,
             "rows": len(self.X),
             "unlabelled_rows": self.study.unlabelled,
             "auditor": account.source,
+            "finished": self.job.finished,
             "complaints": int(account.history.complaint.sum()),
-            "error": errors.get("fair policy"),
+            "error": errors.get(FAIR),
             "constant_error": errors.get("constant"),
             "policies": self.policies.to_dict("index"),
             "certificate": str(self.model.evidence),
             "settings": self._options | how | self.study.roles | {"features": list(self.X)},
         }
+
+
+def _holds_finished(folder: Path) -> bool:
+    """Version 0.2 did not record it, and its results get the benefit of the doubt."""
+    with suppress(OSError, ValueError, AttributeError):
+        return bool(json.loads((folder / "summary.json").read_bytes()).get("finished", True))
+    return False
 
 
 Results = JobResults  # its name in version 0.2

@@ -1,4 +1,4 @@
-"""Why one person got her chance, and what a model leans on overall. Both ask the model and nothing else."""
+"""Why one person got that chance, and what a model leans on overall. Both ask the model and nothing else."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +10,13 @@ import pandas as pd
 from .._utils.arrays import Floats
 from .._utils.markup import plain_value, text
 from ..tables.encoding import Column
+from ..tables.outcomes import YES_OUTCOME
 
 Chances = Callable[[pd.DataFrame], Floats]
 N_TYPICAL = 200
 MOST_CELLS = 2_000_000  # in the table of blends that one explanation asks about
 MOST_LINES = 5
+COUNTED = {"hour", "day", "week", "month", "year"}  # the reader keeps a unit in the singular
 
 
 @dataclass(frozen=True)
@@ -22,18 +24,22 @@ class Explanation:
     """`start`, the mean chance of a typical mix of people, plus the `parts`, one a column, is `chance`.
 
     The parts are Shapley values. They describe the model, and not what causes the outcome.
+    The person's `name`, the `outcome` and the columns' `units` serve the wording.
     """
 
     start: float
     parts: "pd.Series[float]"
     chance: float
     values: "pd.Series[Any]"
+    name: str | None = None
+    outcome: str = YES_OUTCOME
+    units: dict[str, str] | None = None
 
     def lines(self) -> list[tuple[str, int]]:
         """The largest parts in words, and in whole points that add up to the rounded chance."""
         parts = self.parts.sort_values(key=abs, ascending=False)
         names = [name for name in parts.index[:MOST_LINES] if abs(parts[name]) >= 0.005]
-        words = [f"{name.replace('_', ' ')}: {plain_value(self.values[name])}" for name in names]
+        words = [f"{name.replace('_', ' ')}: {self._value(name)}" for name in names]
         totals = np.round(100 * np.r_[self.start, self.start + parts[names].cumsum(), self.chance])
         lines = list(zip([*words, "everything else"], np.diff(totals).astype(int).tolist(), strict=True))
         return [(words, points) for words, points in lines if points]
@@ -55,13 +61,25 @@ class Explanation:
                 f'background:{"#0072b2" if points > 0 else "#d55e00"}"></div></div></td></tr>'
             )
             level += points
-        return f"<p>{self._opening()}</p><table>{''.join(rows)}</table><p><b>{self._closing()}</b></p>"
+        opening, closing = text(self._opening()), text(self._closing())
+        return f"<p>{opening}</p><table>{''.join(rows)}</table><p><b>{closing}</b></p>"
 
     def _opening(self) -> str:
-        return f"A typical person's chance is {round(100 * self.start)}%."
+        of = "" if self.outcome == YES_OUTCOME else f" of {self.outcome}"
+        return f"A typical person's chance{of} is {round(100 * self.start)}%."
 
     def _closing(self) -> str:
-        return f"So this person's chance is {round(100 * self.chance)}%."
+        who = "this person" if self.name is None else f"person {self.name}"
+        return f"So {who}'s chance is {round(100 * self.chance)}%."
+
+    def _value(self, column: str) -> str:
+        """In the unit that the training file gave it."""
+        value, unit = self.values[column], (self.units or {}).get(column)
+        if not unit or pd.isna(value):
+            return plain_value(value)
+        if unit == "%":
+            return f"{plain_value(100 * float(value))}%"
+        return f"{plain_value(value)} {unit}{'s' if unit in COUNTED and value != 1 else ''}"
 
 
 def typical_people(columns: list[Column], table: pd.DataFrame) -> pd.DataFrame:
@@ -82,8 +100,8 @@ def explain(chances: Chances, typical: pd.DataFrame, person: pd.DataFrame) -> Ex
     width = typical.shape[1]
     n = _n_compared(typical)
     turn = np.random.RandomState(0).random_sample((n, width)).argsort(axis=1)
-    hers = turn[:, None, :] < np.arange(width + 1)[:, None]
-    rows = np.where(hers, len(typical), np.arange(n)[:, None, None]).reshape(-1, width)
+    taken = turn[:, None, :] < np.arange(width + 1)[:, None]
+    rows = np.where(taken, len(typical), np.arange(n)[:, None, None]).reshape(-1, width)
     path = chances(_blend(pd.concat([typical, person]), rows)).reshape(n, width + 1)
     parts = np.take_along_axis(np.diff(path), turn, axis=1).mean(axis=0)
     return Explanation(

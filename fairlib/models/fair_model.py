@@ -1,5 +1,6 @@
 """The one model to take away, from an interview, a sitting or the estimator."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,9 +11,13 @@ import pandas as pd
 from sklearn.utils import ClassifierTags, Tags, TargetTags
 
 from .._utils.arrays import Floats
-from .._utils.checks import aligned, as_table, number_in, require_columns
+from .._utils.checks import aligned, as_table, listing, number_in
 from ..hypotheses import Deployable, Policy
-from ..tables.encoding import MISSING, Column, row_draws
+from ..hypotheses.rules import cuts_of
+from ..tables import find_columns
+from ..tables.column_types import PADDED
+from ..tables.encoding import MISSING, Column, as_words, row_draws
+from ..tables.outcomes import TwoClasses
 from ..tables.schema import Schema
 from . import explanation
 from .file import read_model, write_model
@@ -107,17 +112,34 @@ class FairModel:
         """For each column of a scorecard, the most that it alone can move anybody's chance."""
         return self._scorecard.reach()
 
-    def explain(self, person: Any, scores: Any = None) -> explanation.Explanation:
-        """What raised and lowered the chance of one person: a row, a dict, or a table with one row."""
+    def explain(
+        self, person: Any, scores: Any = None, *, id: Any = None, ids: Any = None, outcome: str | None = None
+    ) -> explanation.Explanation:
+        """What raised and lowered the chance of one `person`: a row, a dict, or a table with one row.
+
+        Or pass a whole table, and the `id` to look up among its `ids`, which are as for `predict` and by
+        default its index. `outcome` completes "that person's chance of …".
+        """
         if not isinstance(person, pd.DataFrame):
             person = pd.DataFrame([person]) if isinstance(person, dict | pd.Series) else np.atleast_2d(person)
-        if len(person) != 1:
-            raise ValueError(f"explain takes one person, and got {len(person):,}. Pass X.iloc[[row]].")
-        given = [scores] if isinstance(scores, int | float) else scores
-        inputs = as_table(self._inputs(person, given))
+        names = _ids(person, as_table(person).index if ids is None else ids)
+        rows = np.flatnonzero(names == as_words(pd.Series([id]))[0]) if id is not None else range(len(names))
+        if len(rows) != 1:
+            raise ValueError(
+                f"explain takes one person, and got {len(rows):,}. Pass X.iloc[[row]], or id= and ids=."
+                if id is None
+                else f"{len(rows):,} rows have the id {id!r}. The ids are {listing(names, 5)}."
+            )
+        if isinstance(scores, int | float | list | tuple | np.ndarray | pd.Series):
+            scores = np.asarray(aligned("the scores", scores if np.ndim(scores) else [scores], person))[rows]
+        inputs = as_table(self._inputs(person.take(rows, axis=0), scores))
         if isinstance(self.policy, Scorecard):
-            return self.policy.explain(inputs)
-        return explanation.explain(self._of_blends, self._typical(), inputs)
+            found = self.policy.explain(inputs)
+        else:
+            found = explanation.explain(self._of_blends, self._typical(), inputs)
+        name = None if id is None and ids is None else names[rows[0]]
+        outcome = outcome or TwoClasses(self.classes, self.positive).outcome
+        return replace(found, name=name, outcome=outcome, units=self.schema.units)
 
     def leans_on(self) -> "pd.Series[float]":
         """For each column, how far a chance moves on average if that column alone is somebody else's."""
@@ -146,12 +168,12 @@ class FairModel:
         return self.policy
 
     def _inputs(self, X: Any, scores: Any) -> Any:
-        people = self.schema.conform(X, self.policy.unused if isinstance(self.policy, Scorecard) else [])
-        if self.repair:
-            return self.repair.beside(people, self.repair.scores(scores, X, people))
+        policy = self.policy
+        if isinstance(policy, RepairedPolicy):
+            return policy.inputs(X, scores)
         if scores is not None:
             raise ValueError("Only a repair takes scores. This model needs none.")
-        return people
+        return self.schema.conform(X, policy.unused if isinstance(policy, Scorecard) else [], cuts_of(policy))
 
     def _chances(self, people: Any) -> Floats:
         policy = self.policy
@@ -168,13 +190,25 @@ class FairModel:
     def _draws(self, X: Any, people: Any, ids: Any) -> Floats:
         if ids is None:
             return row_draws(self.schema.columns, people, self.seed)
-        if isinstance(ids, str):
-            require_columns(as_table(X), [ids])
-            ids = as_table(X)[ids].array
-        names = pd.DataFrame({"id": np.asarray(aligned("ids", ids, X))})
-        if names.id.isna().any():
-            raise ValueError(f"ids is missing in row {names.id.isna().argmax() + 1}. Give everybody one.")
-        return row_draws([Column("id", levels=[MISSING])], names, self.seed)
+        names = _ids(X, ids)
+        as_read = "read" in getattr(X if isinstance(ids, str) else ids, "attrs", {})
+        if not as_read and len(padded := names[names.str.fullmatch(PADDED)]):
+            warnings.warn(
+                f"The id {padded.iloc[0]!r} has another draw than the number {int(padded.iloc[0])}. "
+                "When these people come from a file, keep the zeros with read_table(text=), or their "
+                "decisions will change.",
+                stacklevel=3,
+            )
+        return row_draws([Column("id", levels=[MISSING])], names.to_frame("id"), self.seed)
+
+
+def _ids(X: Any, ids: Any) -> "pd.Series[str]":
+    if isinstance(ids, str):
+        ids = as_table(X)[find_columns(as_table(X), [ids], "ids")[0]].array
+    names = pd.Series(np.asarray(aligned("ids", ids, X)))
+    if names.isna().any():
+        raise ValueError(f"ids is missing in row {names.isna().argmax() + 1}. Give everybody one.")
+    return as_words(names)
 
 
 def load_model(path: str | Path) -> FairModel:

@@ -1,5 +1,6 @@
 """The user's part of a repaired model: where the scores come from, and what they mean."""
 
+import warnings
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -8,8 +9,9 @@ import pandas as pd
 
 from .._utils.arrays import Features, Floats
 from .._utils.checks import aligned, as_table, listing, require_columns
-from ..hypotheses import Policy, probabilities_of
+from ..hypotheses import ListedClass, Policy, probabilities_of
 from ..hypotheses.outside_models import positive_class
+from ..hypotheses.rules import cuts_of
 from ..tables.encoding import as_words
 from ..tables.outcomes import TwoClasses
 from ..tables.schema import Schema
@@ -25,6 +27,7 @@ class Repair:
     outcomes: TwoClasses
     kept: float = 1
     fitted: Any = None  # the user's own model, which is never saved
+    named: bool = True  # whether the scores were given as that column, and did not merely bear its name
 
     @classmethod
     def of(cls, scores: Any, X: Any, y: Any, positive: Any) -> Self:
@@ -40,15 +43,18 @@ class Repair:
             )
         values, table = _column(scores, X), as_table(X)
         name = values.name if isinstance(values.name, str) else UNNAMED
-        taken = name in table and not np.array_equal(as_words(table[name]), as_words(values))
-        return cls(UNNAMED if taken else name, TwoClasses.of(values, positive, y))
+        named = name in table and np.array_equal(as_words(table[name]), as_words(values))
+        column = UNNAMED if name in table and not named else name
+        return cls(column, TwoClasses.of(values, positive, y), named=named or column == UNNAMED)
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any], fitted: Any = None) -> Self:
-        return cls(plain["column"], TwoClasses.from_plain(plain), plain["kept"], fitted)
+        return cls(
+            plain["column"], TwoClasses.from_plain(plain), plain["kept"], fitted, plain.get("named", True)
+        )
 
     def plain(self) -> dict[str, Any]:
-        return {"column": self.column, "kept": self.kept} | asdict(self.outcomes)
+        return {"column": self.column, "kept": self.kept, "named": self.named} | asdict(self.outcomes)
 
     def beside(self, people: Any, scores: Floats) -> pd.DataFrame:
         """A table of `people` with their scores, as the policy's rules see it."""
@@ -78,8 +84,38 @@ class RepairedPolicy(Policy):
     schema: Schema
 
     def probabilities(self, X: Any) -> Floats:
-        people = self.schema.conform(X)
-        return self.mixed(self.repair.beside(people, self.repair.scores(None, X, people)))
+        return self.mixed(self.inputs(X, None))
+
+    def inputs(self, X: Any, source: Any) -> pd.DataFrame:
+        """New people beside their scores, which are checked like any other column."""
+        repair, people = self.repair, self.schema.conform(X, cuts=cuts_of(self))
+        X = self.schema.respelled(X) if isinstance(X, pd.DataFrame) else X
+        inputs = repair.beside(people, repair.scores(source, X, people))
+        reversed_ = self._seem_reversed(inputs.iloc[:: len(inputs) // 2000 + 1])
+        if source is None and not repair.named:
+            doubt = (
+                f"The repair was made from numbers, which need not be those in the column {repair.column!r}"
+            )
+            if reversed_:
+                raise ValueError(
+                    f"{doubt}, and these run the other way. Work them out again, and pass scores=."
+                )
+            warnings.warn(f"{doubt}. It was used all the same. Pass scores= to be sure.", stacklevel=4)
+        elif reversed_:
+            warnings.warn(
+                f"The scores ({repair.column}) are low for the kind of people who had high ones in training. "
+                f"They must be chances of the class {repair.outcomes.positive!r}, and in the rows' order.",
+                stacklevel=4,
+            )
+        return inputs
+
+    def _seem_reversed(self, inputs: pd.DataFrame) -> bool:
+        """The rules' last signal is a regression that imitates the scores from all the other columns."""
+        assert isinstance(self.hypotheses, ListedClass)
+        scores, imitation = self.hypotheses.signals(inputs)[[0, -1]]
+        if not (np.ptp(scores) and np.ptp(imitation)):
+            return False
+        return bool(np.corrcoef(scores, imitation)[0, 1] < -max(0.3, 2 / len(scores) ** 0.5))
 
     def mixed(self, inputs: pd.DataFrame) -> Floats:
         own, kept = inputs[self.repair.column].to_numpy(float), self.repair.kept
@@ -102,6 +138,12 @@ def _column(source: Any, X: Any) -> "pd.Series[Any]":
     if isinstance(source, str):
         require_columns(as_table(X), [source])
         return as_table(X)[source]
+    if hasattr(source, "predict"):
+        raise TypeError(
+            f"This {type(source).__name__} has no predict_proba, so it gives no chances. Wrap it in "
+            "scikit-learn's CalibratedClassifierCV, or pass its decisions, model.predict(X)."
+        )
+    source = source.iloc[:, 0] if isinstance(source, pd.DataFrame) and source.shape[1] == 1 else source
     if np.ndim(source) != 1:
         raise TypeError("scores must be a column's name, a model with predict_proba, or one for each row.")
     return pd.Series(aligned("the scores", source, X))

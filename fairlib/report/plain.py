@@ -49,7 +49,7 @@ def _columns(outcome: Outcome, words: Words) -> tuple[str, str]:
         "more": now > before + 1,
     }
     news = [
-        f"{_some(list(before.index[which]), words)} now count{'s' * int(which.sum() == 1)} for {how_much}."
+        f"{some(list(before.index[which]), words)} now count{'s' * int(which.sum() == 1)} for {how_much}."
         for how_much, which in kinds.items()
         if which.any()
     ]
@@ -63,7 +63,7 @@ def _columns(outcome: Outcome, words: Words) -> tuple[str, str]:
     return headline, picture + (reason if kinds["more"].any() else "")
 
 
-def _some(columns: list[str], words: Words) -> str:
+def some(columns: list[str], words: Words) -> str:
     names = [column_name(name, words) for name in columns]
     *first, last = names if len(names) <= 6 else [*names[:4], f"{len(names) - 4} other details"]
     return f"{', '.join(first)} and {last}" if first else last
@@ -111,15 +111,18 @@ def cost(outcome: Outcome) -> str:
     interview, thing = outcome.interview, mistake(outcome.interview)
     each = [outcome.mistakes(outcome.chances[policy]) for policy in ("before", "after", CAUTIOUS)]
     before, now, safe = (round(100 * mistakes.mean()) for mistakes in each)
-    luck = ceil(200 * np.std(each[1] - each[0]) / len(outcome.rows) ** 0.5)
+    luck = ceil(200 * np.std(each[1] - each[0]) / len(each[0]) ** 0.5)
     doubt = "" if now == before else f" That could be off by {luck} either way."
     if 0 < abs(now - before) <= luck:
         doubt = " A change that small may be luck."
     rival = f"would make {safe}." if now < safe else f"would make {safe}, so the model is no more accurate."
     rows = {"Before the answers": before, "Now": now, "Nearly the same chance for all": safe}
+    if "your scores" in outcome.chances and outcome.labels is not None:
+        rows = {"The original model": round(100 * outcome.mistakes(outcome.scores).mean())} | rows
+        doubt += f" The original model, whose scores it learned from, makes {rows['The original model']}."
     wrong = "is a yes where the records say no, or the reverse"
     if outcome.labels is None:
-        wrong = "differs from your own model's"
+        wrong = "differs from the original model's"
     rule = "A chance of 50% or more counted as a yes, so 51% and 49% get different decisions."
     if not interview.record.scorecard:
         rule = "A chance of 70% counted as a yes 7 times in 10."
@@ -127,7 +130,7 @@ def cost(outcome: Outcome) -> str:
         f"<p><b>{more_or_fewer(now - before, thing).capitalize()}:</b> the model made {before} in 100 "
         f"before, and makes {now} now.{doubt} Giving everybody nearly the same chance {rival}</p>"
         + table(["", f"{thing.capitalize()}s"], [[name, bar(n / 100)] for name, n in rows.items()])
-        + f"<p><small>A {thing} {wrong}. We tested the model on {len(outcome.rows):,} people who were new to "
+        + f"<p><small>A {thing} {wrong}. We tested the model on {len(each[0]):,} people who were new to "
         f"it. {rule}</small></p>"
     )
 

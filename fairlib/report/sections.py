@@ -1,5 +1,6 @@
 """An interview's figures in the course's terms, as HTML. The ending and the report show these."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -11,55 +12,66 @@ from . import plain
 
 worth, certificate = plain.cost, plain.sure  # their released names
 POLICIES = {
+    "your scores": "The original model",
     "before": "Before the answers",
     "after": "<b>After the answers</b>",
-    "your scores": "Your own model",
     "shrinkage": "Every score pulled toward the mean, until the complaints are met",
     "cautious policy": "The cautious policy: nearly the same chance for all",
     "logistic regression": "A plain logistic regression",
     "constant": "The same decision for everybody",
 }
+# Each measure's heading, and what it means.
 MEASURES = {
-    "mean change": "Mean change of a score",
-    "error": "Error, by lottery",
-    "at a cut-off": "Error, at a cut-off of 50%",
-    "guessed β": "Random pairs treated unfairly (β), a guess",
-    "approval rate": "Approval rate",
-    "AUC": "Ranking (AUC)",
+    "right at a cut-off": (
+        "Right, at a cut-off",
+        "the share of right decisions, if a chance of 50% or more is a yes. A cut-off gives opposite "
+        "decisions to 49% and 51%, so it can part two people whose chances are nearly equal",
+    ),
+    "AUC": (
+        "Ranking (AUC)",
+        "how often somebody whose true outcome was a yes has a higher chance than somebody whose was not. "
+        "Guessing gives 0.5, and a perfect ranking 1",
+    ),
+    "error": (
+        "Error, by lottery",
+        "the share of wrong decisions, if a chance of 70% is a yes 7 times in 10. A lottery errs more often "
+        "than a cut-off, but near chances then mean near treatment",
+    ),
+    "mean change": ("Change of a score", "how far a chance is from the original model's, on average"),
+    "approval rate": ("Average chance", "the share of people who get a yes by lottery"),
+    "guessed β": ("β, a guess", "the share of random pairs that are treated unfairly"),
 }
 
 
 def comparison(outcome: Outcome) -> str:
-    ranks = outcome.interview.repairing or outcome.interview.record.scorecard
-    figures = outcome.comparison.drop(columns=[] if ranks else ["approval rate", "AUC"])
-    figures = figures.filter(list(POLICIES), axis=0)
-    if outcome.interview.record.scorecard and "error" in figures:
-        figures.insert(0, "at a cut-off", outcome.chances.apply(outcome.mistakes).mean())
+    figures = outcome.accuracy(outcome.chances).join(outcome.comparison["guessed β"])
+    return policies(figures, POLICIES, outcome.interview.settings.tolerance)
+
+
+def policies(figures: pd.DataFrame, names: Mapping[str, str], tolerance: float) -> str:
+    """A row for each policy in `names`, and a note on each measure that is there."""
+    figures = figures.filter(list(names), axis=0).filter(list(MEASURES))
     rows = [
-        [POLICIES[str(name)], *(_figure(str(measure), value) for measure, value in row.items())]
+        [names[str(name)], *(_figure(str(measure), value) for measure, value in row.items())]
         for name, row in figures.iterrows()
     ]
-    notes = [
-        f"Measured on {len(outcome.rows):,} people who were kept aside, and played no part in the learning.",
-        "<i>Error</i> is the share of wrong decisions. In a lottery, a chance of 70% is a yes 7 times in 10."
-        if "error" in figures
-        else "",
-        f"The cautious policy keeps everybody within {100 * outcome.interview.settings.tolerance:.0f} points "
-        "of everybody else, a gap that always counts as fair.",
-    ]
-    return (
-        f"{table(['', *figures.rename(columns=MEASURES).columns], rows)}<p>"
-        f"<small>{' '.join(notes)}</small></p>"
+    notes = [f"<b>{MEASURES[name][0]}</b> is {MEASURES[name][1]}." for name in figures.columns]
+    notes.append(
+        f"<b>The cautious policy</b> keeps everybody within {100 * tolerance:.0f} points of everybody else, "
+        "a gap that always counts as fair."
     )
+    heads = ["Model", *(MEASURES[name][0] for name in figures.columns)]
+    return f"{table(heads, rows)}<p><small>{'<br>'.join(notes)}</small></p>"
 
 
 def guess(outcome: Outcome, words: Words) -> str:
-    if (guessed := outcome.cares_about().dropna()).empty:
-        return "<p>There is no guess: it takes both fair and unfair pairs to see what matters.</p>"
+    guessed = outcome.cares_about()
+    if (guessed := guessed[guessed > 0]).empty:
+        return "<p>There is no guess: the answers do not point clearly to any one detail.</p>"
     return (
-        f"{shares(guessed.head(5), words, ['Difference', 'Its share in excusing a gap'])}"
-        "<p><small>Only a guess, from a few answers. It chose the questions, and did not limit the "
-        "model.</small></p>"
+        f"{shares(guessed.head(5), words, ['Detail', 'Its share in making two people unlike'])}"
+        "<p><small>Only a guess, from a few answers, and only the details to which they point clearly. It "
+        "chose the questions, and did not limit the model.</small></p>"
     )
 
 
@@ -94,4 +106,4 @@ def cost(interview: Interview, value: float) -> str:
 
 
 def _figure(measure: str, value: float) -> str:
-    return ("–" if pd.isna(value) else f"{value:.3f}") if measure == "AUC" else bar(value, digits=1)
+    return "–" if pd.isna(value) else f"{value:.3f}" if measure == "AUC" else f"{value:.1%}"

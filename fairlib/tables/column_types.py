@@ -26,6 +26,7 @@ DRESSING = f"{CURRENCY}|[% '’]"  # may surround or split a number
 SIGNS = {r"^(.+[.,])[-–]+$": r"\1", r"^\((.*)\)$": r"-\1", r"^(.+)-$": r"-\1"}
 BADLY_SPLIT = r"\d[ '’](?:\d{1,2}|\d{4,})(?:\D|$)"  # "12 500" is a number, and "12 5" is not
 LONG_ID, MONTH = r"\d{16,}", r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d"  # digits that are no quantity
+PADDED = r"0\d{2,}"
 NUMBER_LIKE = r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?"
 # A unit stands apart from its number, but for a few that are commonly joined to it. "12A" is a code.
 JOINED = "k|kg|km|cm|mm|m|h|hrs?|yrs?|y|mo|kr|Kč|zł|EUR|USD|GBP|CHF|months?|years?|days?"
@@ -145,6 +146,10 @@ class Cells:
     def doubts(self) -> list[str]:
         """What was decided about this column that its owner may not have meant."""
         if self.numeric:
+            if self.text.head(1000).str.fullmatch(PADDED).any():
+                return [
+                    f"Column {self.name!r} lost its leading zeros. For ids or codes, pass text={self.name!r}."
+                ]
             return [f"The unit {self.unit!r} was dropped from column {self.name!r}."] if self.unit else []
         gaps = self.text[~self.filled & self.text.str.lower().isin(GAPS[1:])]
         alike = gaps[_shape(gaps).isin(_shape(self.text[self.filled].head(1000))) & ~gaps.str.islower()]
@@ -211,7 +216,7 @@ class Cells:
 def typed_columns(
     grid: pd.DataFrame,
     decimal: str | None,
-    comma_separated: bool,
+    points_are_decimal: bool,
     text: Collection[str],
     missing: Collection[str] = (),
 ) -> tuple[dict[str, "pd.Series[Any]"], dict[str, Any]]:
@@ -229,8 +234,7 @@ def typed_columns(
             "Use one decimal mark throughout, or name such a column in text=."
         )
     for column in numeric if len(possible) == 2 else []:
-        # In a comma-separated file, a point is a decimal point.
-        if (unclear := column.bare.str.contains("," if comma_separated else "[.,]")).any():
+        if (unclear := column.bare.str.contains("," if points_are_decimal else "[.,]")).any():
             raise ValueError(
                 f"In column {column.name!r}, {column.describe(unclear)}, which could be a decimal or "
                 "thousands. Pass decimal='.' or decimal=',' to name the decimal mark."

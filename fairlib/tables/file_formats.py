@@ -19,6 +19,9 @@ import pandas as pd
 from .._utils.checks import listing, within_limit
 from .column_types import fold
 
+MARKUP = re.compile(r"""\s*(<(!doctype|!--|\?xml|html|head|meta|body|table)|(\[\s*)?\{\s*")""", re.IGNORECASE)
+MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)["']""")
+FEW_CELLS, LEAST_FILLED = 2_000_000, 0.05
 TOP = 100  # lines in which the dialect and the header are looked for
 # Tried in order, after any byte-order mark. Statistical detectors misread short tables, even in UTF-8.
 ENCODINGS = ["utf-8", "windows-1252"]
@@ -47,8 +50,9 @@ def text_grid(
     for signature, kind in SIGNATURES.items():
         if content.startswith(signature):
             raise ValueError(f"{path.name} is not text, but {kind}.")
-    lines = content.count(b"\n") - content.count(b"\n\n") - content.count(b"\n\r\n") + (content[-1:] != b"\n")
-    within_limit("rows", lines - (header or 1))
+    lines = content.count(b"\n") + content.count(b"\r") - content.count(b"\r\n") - content.count(b"\r\0\n")
+    blank = sum(map(content.count, [b"\n\n", b"\r\r", b"\n\r\n"]))
+    within_limit("rows", lines - min(blank, lines // 2) + (content[-1] not in b"\r\n") - (header or 1))
     try:
         decoded = content.decode(encoding) if encoding else None
     except (UnicodeError, LookupError) as error:
@@ -62,12 +66,15 @@ def text_grid(
             )
     if "\0" in decoded:
         raise ValueError(f"{path.name} is not text in {encoding}. Pass encoding=, such as 'utf-16-le'.")
-    content = decoded.removeprefix("\ufeff").encode()
+    if MARKUP.match(decoded := decoded.removeprefix("\ufeff")):
+        raise ValueError(f"{path.name} is a web page, XML or JSON. Get the table itself, as .xlsx or CSV.")
+    content = decoded.encode()
     del decoded
 
     top = list(islice(io.TextIOWrapper(io.BytesIO(content), "utf-8"), TOP + (header or 0)))
     if not "".join(top).strip():
         raise ValueError(f"{path.name} is empty.")
+    within_limit("characters in a line", max(map(len, top)))
     if not sep:
         spaced = all(line.count(" ") >= 2 and not set(line) & set(",;\t|") for line in top if line.strip())
         dialect = clevercsv.Sniffer().sniff(
@@ -81,7 +88,7 @@ def text_grid(
         raise ValueError(f"sep must be one character; got {sep!r}.")
     try:
         width = max(map(len, csv.reader(top, delimiter=sep, skipinitialspace=True)))
-        within_limit("columns", width)
+        _require_a_table(lines, width, lines + content.count(sep.encode()))
         grid = pd.read_csv(
             io.BytesIO(content),
             sep=sep,
@@ -98,6 +105,17 @@ def text_grid(
             f"{path.name} is uneven: {str(error).strip()}. Mend that row, or pass sep=."
         ) from None
     return grid, {"encoding": encoding, "sep": sep}
+
+
+def _require_a_table(rows: int, columns: int, filled: int) -> None:
+    """A small file can stand for a vast grid, which must be refused before it is built."""
+    within_limit("columns", columns)
+    if rows * columns > max(FEW_CELLS, filled / LEAST_FILLED):
+        raise ValueError(
+            f"The table reaches row {rows:,} and column {columns:,}, and nearly all of that is empty. "
+            "Delete any stray cells far below it or far to its right."
+        )
+    within_limit("cells in a file", rows * columns)
 
 
 def _shifted_cells(content: bytes, sep: str) -> str | None:
@@ -118,15 +136,12 @@ def _shifted_cells(content: bytes, sep: str) -> str | None:
 def sheet_grid(path: Path, sheet: str | int | None) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The cells as the workbook shows them: an error such as #DIV/0! is that text, as it would be in CSV."""
     from openpyxl import load_workbook
+    from openpyxl.utils import range_boundaries
 
     try:
         with ZipFile(path) as archive:
-            pages = [archive.read(name) for name in archive.namelist() if "worksheets/" in name]
-        # openpyxl lists merged cells only in a mode that takes many times the memory.
-        merged, formulas = (
-            any(re.search(tag, page) for page in pages) for tag in (rb"mergeCell ", rb"[<:]f[ >]")
-        )
-        book = load_workbook(path, read_only=not merged, data_only=True)
+            within_limit("bytes in a file", sum(part.file_size for part in archive.infolist()))
+        book = load_workbook(path, read_only=True, data_only=True)
     except (BadZipFile, KeyError):
         raise ValueError(f"{path.name} is not an xlsx workbook, or is damaged.") from None
     with closing(book):
@@ -139,27 +154,43 @@ def sheet_grid(path: Path, sheet: str | int | None) -> tuple[pd.DataFrame, dict[
         if len(chosen) != 1:
             raise ValueError(f"Pass sheet= to name one filled sheet of {path.name}. It has {listing(names)}.")
         page = book[chosen[0]]
-        within_limit("columns", _cells(page, TOP).shape[1])
         if (grid := _cells(page)).empty:
             raise ValueError(f"The sheet {chosen[0]!r} is empty. {path.name} has {listing(names)}.")
+        merged, formulas = _merges_and_formulas(page)
     if formulas and grid.isna().any(axis=None):
         with closing(load_workbook(path, read_only=True)) as written:
             uncalculated = _cells(written[chosen[0]]).reindex_like(grid).where(grid.isna())
         # A column with nothing but a name and such formulas stays empty, and is reported as that.
         grid = grid.where(grid.notna(), uncalculated.loc[:, grid.count() > 1])
-    for left, top, _, bottom in (area.bounds for area in (page.merged_cells.ranges if merged else [])):
+    for left, top, _, bottom in map(range_boundaries, merged):
         if top <= len(grid) and left <= grid.shape[1]:  # downwards only, so that a title stays one cell
             grid.iloc[top:bottom, left - 1] = grid.iloc[top - 1, left - 1]
     return grid, {"sheet": chosen[0]}
 
 
+def _merges_and_formulas(page: Any) -> tuple[set[str], bool]:
+    """From the sheet's XML, since openpyxl tells them only in a mode that builds every empty cell."""
+    merged, formulas, piece = set[str](), False, b""
+    with page._get_source() as source:
+        while more := source.read(2**22):
+            piece = piece[-100:] + more
+            merged.update(area.decode() for area in MERGED.findall(piece))
+            formulas = formulas or bool(re.search(rb"[<:]f[ >]", piece))
+    return merged, formulas
+
+
 def _cells(page: Any, most_rows: int | None = None) -> pd.DataFrame:
-    if page.parent.read_only:
-        page.reset_dimensions()  # some programs store wrong ones
-    ragged = [list(map(_shown, row)) for row in islice(page.iter_rows(), most_rows)]
-    grid = pd.DataFrame(dict(enumerate(zip_longest(*ragged))), dtype=object)
-    rows, columns = grid.notna().to_numpy().nonzero()
-    return grid.iloc[: rows.max(initial=-1) + 1, : columns.max(initial=-1) + 1]
+    """Up to the last row and column that hold something. A cell that is only formatted holds nothing."""
+    page.reset_dimensions()  # some programs store wrong ones
+    rows, width, filled = {}, 0, 0
+    for number, row in enumerate(islice(page.iter_rows(), most_rows)):
+        within_limit("rows", number)
+        if used := [cell.column for cell in row if cell.value is not None or cell.data_type == "str"]:
+            width, filled = max(width, used[-1]), filled + len(used)
+            _require_a_table(number + 1, width, filled)
+            rows[number] = list(map(_shown, row[: used[-1]]))
+    ragged = (rows.get(number, ()) for number in range(max(rows, default=-1) + 1))
+    return pd.DataFrame(dict(enumerate(zip_longest(*ragged))), dtype=object)
 
 
 def _shown(cell: Any) -> Any:
@@ -180,6 +211,9 @@ def parquet_cells(path: Path) -> pd.DataFrame:
         raise ValueError(f"{path.name} is not a Parquet file, or is damaged.") from None
     within_limit("rows", metadata.num_rows)
     within_limit("columns", metadata.num_columns)
+    within_limit("cells in a file", metadata.num_rows * metadata.num_columns)
+    unpacked = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
+    within_limit("bytes in a file", unpacked)
     if nested := [field.name for field in metadata.schema.to_arrow_schema() if field.type.num_fields]:
         raise ValueError(f"Column {listing(nested)} holds lists or records. Flatten it, or drop it.")
     table = pd.read_parquet(path)

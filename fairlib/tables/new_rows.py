@@ -7,8 +7,8 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from .._utils.checks import listing
-from .column_types import GAPS, fold
 from .encoding import MISSING, Column, as_words, learn_columns, row_draws
+from .new_values import in_known_spelling
 from .roles import find_columns
 
 
@@ -21,16 +21,6 @@ def spelled_like(new: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
         if unseen := [word for word in new[name].unique() if word not in {MISSING, *levels}]:
             warnings.warn(f"No labelled row has {listing(unseen, 5)} in column {name!r}.", stacklevel=2)
     return new
-
-
-def in_known_spelling(values: "pd.Series[Any]", levels: list[str]) -> "pd.Series[Any]":
-    spelling: dict[str, Any] = (
-        dict.fromkeys(GAPS) | {fold(level): level for level in levels} | {MISSING: None}
-    )
-    words, known = as_words(values), set(levels) - {MISSING}
-    return words.map(
-        {word: word if word in known else spelling.get(fold(word), word) for word in words.unique()}
-    )
 
 
 def draws_for(people: pd.DataFrame, known: pd.DataFrame, ids: Any, seed: int) -> Floats:

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .._utils.checks import aligned, as_probabilities, binary_labels, listing
+from .._utils.checks import aligned, as_probabilities, binary_labels, listing, one_column
 from .column_types import fold
 from .encoding import as_words
 
 YES = {"1", "true", "yes", "y"}
+YES_OUTCOME = "a yes"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class TwoClasses:
             return cls(tuple(classes), positive_among(classes, positive), decided=True)
         if positive is None:
             return cls()
-        labels = [] if y is None else np.unique(y).tolist()
+        labels = [] if y is None else np.unique(np.asarray(y)[pd.notna(np.asarray(y))]).tolist()
         for classes in (labels, [0, 1]):
             if len(classes) == 2 and positive in classes:
                 return cls(tuple(classes), classes[classes.index(positive)])
@@ -48,6 +49,11 @@ class TwoClasses:
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
         return cls(tuple(plain["classes"]), plain["positive"], plain["decided"])
+
+    @property
+    def outcome(self) -> str:
+        """What completes "that person's chance of …"."""
+        return YES_OUTCOME if fold(self.positive) in {*YES, "1.0"} else f"“{self.positive}”"
 
     def chances(self, scores: "pd.Series[Any]") -> Floats:
         if not self.decided:
@@ -65,10 +71,14 @@ class TwoClasses:
             )
         return np.asarray(words.isin(_folded([self.positive])), float)
 
-    def labels(self, y: Any, X: Any) -> Floats:
-        """1 for `positive`. If y does not hold the classes, it must be 0 or 1 already."""
-        y = np.asarray(aligned("y", y, X))
-        return binary_labels(y == self.positive if set(y.ravel().tolist()) <= set(self.classes) else y, X)
+    def labels(self, y: Any, X: Any, *, gaps: bool = False) -> Floats:
+        """1 for `positive`. If y does not hold the classes, it must be 0 or 1 already. `gaps` stay NaN."""
+        y = one_column(aligned("y", y, X))
+        known = pd.notna(y) if gaps and y.ndim == 1 else np.ones(len(y), bool)
+        labels, y = np.full(len(y), np.nan), y[known]
+        named = set(y.ravel().tolist()) <= set(self.classes)
+        labels[known] = binary_labels(y == self.positive if named else y, y)
+        return labels
 
 
 Outcomes = TwoClasses  # its name in version 0.2, and in what that pickled

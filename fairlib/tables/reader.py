@@ -11,7 +11,7 @@ from .._utils.checks import listing, one_of, whole_number, within_limit
 from .column_types import fold, looks_like_number, typed_columns
 from .encoding import as_words
 from .file_formats import TOP, parquet_cells, sheet_grid, text_grid
-from .new_rows import in_known_spelling
+from .new_values import in_known_spelling
 from .schema import schema_of
 
 TOTALS = {"total", "totals", "grand total", "sum"}
@@ -62,14 +62,15 @@ def read_table(
         raise ValueError(f"{path.name} has no column {listing(unknown)}. It has {listing(cells.columns)}.")
     schema = None if like is None else schema_of(like)
     if schema:
-        cells = cells.rename(columns=schema.spelling)
+        cells = schema.respelled(cells)
         text += schema.text
         missing += schema.reading.get("missing", [])
 
     # A workbook or Parquet file stores its types: only what it stores as text needs the rule.
     stored = {name: _stored(cells[name]) for name in cells if fold(name) not in map(fold, text)}
     kept = {name: values for name, values in stored.items() if values is not None}
-    typed, read = typed_columns(cells.drop(columns=list(kept)), decimal, how.get("sep") == ",", text, missing)
+    points = how.get("sep") == "," and not (schema and schema.reading.get("decimal") == ",")
+    typed, read = typed_columns(cells.drop(columns=list(kept)), decimal, points, text, missing)
     numbers = {
         name: "numbers" for name, values in kept.items() if values.dtype.kind in "iuf" and values.count()
     }

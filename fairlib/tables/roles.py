@@ -1,17 +1,19 @@
 """A user's table, sorted into label, groups, features and what is set aside."""
 
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from .._utils.arrays import Floats
 from .._utils.checks import listing
 from .column_types import fold
 from .encoding import as_words
 from .outcomes import TwoClasses, positive_among
-from .suspects import identifies, warn_if_reversed, warn_of_suspects
+from .suspects import identifies, repeats_an_id, warn_if_reversed, warn_of_suspects
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Study:
     """The labelled rows of a table, by role. The index holds each row's position in the table."""
 
     X: pd.DataFrame
-    y: "pd.Series[int] | None"  # None if there are only scores, and then all rows count
+    y: "pd.Series[Any] | None"  # None if there are only scores, and then all rows count
     positive: str
     groups: pd.DataFrame
     similar: pd.DataFrame  # the columns on which a simulated auditor compares people
@@ -30,6 +32,27 @@ class Study:
     rest: pd.DataFrame = field(default_factory=pd.DataFrame)  # every column that is not in X
     roles: dict[str, Any] = field(default_factory=dict)
     outcomes: TwoClasses = field(default_factory=TwoClasses)  # how the prediction column gives the scores
+    table: pd.DataFrame = field(default_factory=pd.DataFrame)  # the whole of it
+
+    def with_unlabelled(self) -> Self:
+        """Every row of the table, for a method that learns from the scores. A missing label is NaN."""
+        if self.y is None or len(self.table) <= len(self.X):
+            return self
+        table, roles, numbers = self.table, self.roles, pd.Series(self.table.index + 1, self.table.index)
+        parts: Any = {part: table[getattr(self, part).columns] for part in ("X", "groups", "similar", "rest")}
+        ids = (
+            table[roles["id"]].astype(object).fillna(numbers.map("row {}".format)) if roles["id"] else numbers
+        )
+        scores = pd.Series(self.outcomes.chances(complete(table[roles["prediction"]])), table.index)
+        return replace(self, **parts, y=self.y.reindex(table.index), ids=ids, scores=scores)
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.similar.shape[1])
+
+    @property
+    def labels(self) -> Floats | None:
+        return None if self.y is None else np.asarray(self.y, float)
 
     @property
     def predicted(self) -> "pd.Series[Any]":
@@ -41,7 +64,7 @@ class Study:
     def outcome(self) -> str:
         """What completes "that person's chance of …"."""
         column = self.roles["label"] or (self.outcomes.decided and self.roles["prediction"])
-        return f"{column} = {self.positive}" if column else "a yes"
+        return f"{column} = {self.positive}" if column else self.outcomes.outcome
 
     def __str__(self) -> str:
         kinds = self.X.attrs.get("read", {}).get("columns", {})
@@ -59,6 +82,7 @@ class Study:
 def find_columns(table: pd.DataFrame, names: Sequence[str], role: str) -> list[str]:
     """The table's own spelling of each name, ignoring letter case and spaces."""
     spelling = {fold(name): name for name in table.columns}
+    spelling |= {fold(name): name for name in names if name in table}  # where two differ only in case
     if unknown := [name for name in names if fold(name) not in spelling]:
         raise ValueError(f"{role} names {listing(unknown)}, but the columns are {listing(table.columns)}.")
     return list(dict.fromkeys(spelling[fold(name)] for name in names))
@@ -98,6 +122,12 @@ def assign_roles(
     set_aside = [name for name in others.columns if name not in similar and identifies(table[name])]
     if len(set_aside) == others.shape[1]:
         raise ValueError(f"No column is left to learn from. Set aside as identifiers: {listing(set_aside)}.")
+    if not id and (repeating := [name for name in set_aside if repeats_an_id(table[name])]):
+        warnings.warn(
+            f"Column {repeating[0]!r} was set aside, and some of its values repeat. If it names people, "
+            "pass it as id, so that one person's rows stay together.",
+            stacklevel=2,
+        )
     ids = complete(rows[roles["id"][0]]) if id else pd.Series(rows.index + 1, rows.index)
     outcomes, scores = TwoClasses(), None
     if prediction:
@@ -128,6 +158,7 @@ def assign_roles(
         rows.drop(columns=X.columns),
         named,
         outcomes,
+        table,
     )
 
 

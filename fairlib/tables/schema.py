@@ -1,4 +1,4 @@
-"""What a model remembers of its training table, so that new rows are taken exactly as those were."""
+"""What a model remembers of its training table, and the one door through which new rows reach it."""
 
 import warnings
 from collections.abc import Sequence
@@ -10,20 +10,25 @@ import pandas as pd
 
 from .._utils.checks import as_table, listing, require_columns
 from .column_types import fold, same_kind
-from .encoding import MISSING, MOST_CATEGORIES, Column, as_words, learn_columns
+from .encoding import Column, learn_columns
+from .new_values import UnknownValues, as_in_training, doubts, usual_share
+
+MOST_SAMPLED = 10_000
 
 
 @dataclass(frozen=True)
 class Schema:
     columns: list[Column]
     headings: list[Any] | None  # the columns' labels as they were given; None for an array
-    reading: dict[str, Any]  # how `read_table` read it, if it did
+    reading: dict[str, Any]  # each column's share of `unknown` values; how `read_table` read it, if it did
 
     @classmethod
     def of(cls, X: Any, columns: list[Column] | None = None) -> Self:
         columns = columns or learn_columns(X)
         labels = {str(label): label for label in X.columns} if isinstance(X, pd.DataFrame) else None
-        return cls(columns, [labels[c.name] for c in columns] if labels else None, _reading(X))
+        sample = as_table(X).iloc[:: len(X) // MOST_SAMPLED + 1]
+        reading = _reading(X) | {"unknown": {c.name: usual_share(c, sample[c.name]) for c in columns}}
+        return cls(columns, [labels[c.name] for c in columns] if labels else None, reading)
 
     @property
     def names(self) -> list[str]:
@@ -37,39 +42,54 @@ class Schema:
         ]
         return [*read, *(column.name for column in self.columns if column.levels)]
 
-    def spelling(self, name: str) -> str:
-        """A column's name, as the training file had it."""
-        known = [*self.names, *self.reading.get("columns", [])]
-        return next((each for each in known if fold(each) == fold(name)), name)
+    @property
+    def units(self) -> dict[str, str]:
+        kinds = self.reading.get("columns", {})
+        return {name: kind.removeprefix("numbers in ") for name, kind in kinds.items() if " in " in kind}
 
-    def conform(self, X: Any, unused: Sequence[str] = ()) -> Any:
-        """X, with the training table's columns in their order. An array's columns are taken by position.
+    def respelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With the columns' names as the training table had them."""
+        known = [*self.reading.get("columns", []), *self.names]
+        absent = {fold(name): name for name in known if name not in table}
+        return table.rename(columns=lambda name: name if name in known else absent.get(fold(name), name))
+
+    def conform(self, X: Any, unused: Sequence[str] = (), cuts: Sequence[float] = ()) -> Any:
+        """X as the training table would have held it, with a warning for each column that is in doubt.
 
         The `unused` need not be given, and are left blank, so that they play no part even in a lottery.
+        `cuts` are the numbers with which the model compares values.
         """
-        table = as_table(X)
-        named = self.headings is not None and all(isinstance(name, str) for name in self.headings)
-        if isinstance(X, pd.DataFrame) and (named or set(table.columns) == set(self.names)):
+        table = self._in_order(X, unused)
+        table[list(unused)] = np.nan
+        self.require_same_reading(X)
+        for column in (column for column in self.columns if column.name not in unused):
+            given = table[column.name]
+            if (values := as_in_training(column, given, cuts)) is not given:
+                table[column.name] = values
+            for doubt in doubts(column, values, self.reading.get("unknown", {}).get(column.name, 0)):
+                warnings.warn(doubt, UnknownValues, stacklevel=4)
+        return self.labelled(table)
+
+    def _in_order(self, X: Any, unused: Sequence[str]) -> pd.DataFrame:
+        """By name if both tables have names, and otherwise by position."""
+        table, framed = as_table(X), isinstance(X, pd.DataFrame)
+        had_names, has_names = _are_names(self.headings), framed and _are_names(X.columns)
+        if framed and (had_names or set(table.columns) == set(self.names)):
+            table = as_table(self.respelled(table))
             require_columns(table, [name for name in self.names if name not in unused])
-            table = table.reindex(columns=self.names)
+            return table.reindex(columns=self.names)
         if table.shape[1] != len(self.names):
             raise ValueError(
                 f"X has {table.shape[1]} features, but FairModel is expecting "
                 f"{len(self.names)} features as input."
             )
-        table = table.set_axis(self.names, axis=1)
-        table[list(unused)] = np.nan
-        self.require_same_reading(X)
-        for column in self.columns:
-            if column.levels:
-                _warn_of_strangers(column, table[column.name])
-            elif column.mostly_outside(table):
-                warnings.warn(
-                    f"Most of column {column.name!r} lies outside its range in training. "
-                    "Is it in another unit?",
-                    stacklevel=4,
-                )
-        return self.labelled(table)
+        if had_names or has_names:
+            warnings.warn(
+                f"{'X' if had_names else 'The training table'} has no column names, so the columns are taken "
+                f"by position, as {listing(self.names if had_names else X.columns, 8)}. Check that order.",
+                stacklevel=5,
+            )
+        return table.set_axis(self.names, axis=1)
 
     def labelled(self, table: pd.DataFrame) -> Any:
         """A table that has the right columns, in the form that the training table had."""
@@ -94,15 +114,5 @@ def _reading(X: Any) -> dict[str, Any]:
     return dict(getattr(X, "attrs", {}).get("read", {}))
 
 
-def _warn_of_strangers(column: Column, values: "pd.Series[Any]") -> None:
-    """Unseen categories are allowed. But near misses, or a column full of them, are more likely a slip."""
-    words = as_words(values.drop_duplicates())
-    unseen, known = words[~words.isin([*column.levels, MISSING])], set(map(fold, column.levels))
-    expected = len(column.levels) == MOST_CATEGORIES and len(values) < 20  # it has a tail of rare ones
-    all_new = len(unseen) == len(words) and not expected
-    if odd := [word for word in unseen.head(1000) if all_new or fold(word) in known]:
-        warnings.warn(
-            f"Column {column.name!r} holds {listing(odd, 5)}, which the model has never seen, and treats as "
-            f"none of {listing(column.levels, 5)}. Check the spelling, letter case and spaces.",
-            stacklevel=5,
-        )
+def _are_names(headings: Any) -> bool:
+    return headings is not None and all(isinstance(name, str) for name in headings)

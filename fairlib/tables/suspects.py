@@ -36,16 +36,30 @@ def identifies(values: "pd.Series[Any]") -> bool:
     return bool(distinct == len(known) > 10 and (np.diff(np.sort(known)) == 1).mean() > 0.9)
 
 
+def repeats_an_id(values: "pd.Series[Any]") -> bool:
+    """Whether a column that `identifies` seems to give some people several rows."""
+    known = values.dropna()
+    named_or_dated = PERSONAL_NAME.fullmatch(fold(values.name)) or holds_dates(as_words(known.head(100)))
+    return bool(not named_or_dated and known.duplicated().any())
+
+
 def warn_of_suspects(table: pd.DataFrame, labels: Floats) -> None:
     if len(table) < LEAST_ROWS:
         return
-    step = len(table) // MOST_ROWS + 1
+    whole, step = table, len(table) // MOST_ROWS + 1
     table, labels = table[::step], np.asarray(labels[::step], float)
-    unaided = min(labels.sum(), len(labels) - labels.sum())
+    known = ~np.isnan(labels)
+    unaided = min(np.sum(labels == 0), np.sum(labels == 1))
     for column in learn_columns(table):
         if identifies(table[column.name]):
             doubt = "seems to hold names, identifiers or dates, which a model can only memorise. Drop it"
-        elif table.shape[1] > 1 and unaided >= 20 and _least_errors(column, table, labels) < unaided / 4:
+            if repeats_an_id(whole[column.name]):
+                doubt += " from X, and pass it as ids=, so that one person's rows stay together"
+        elif (
+            table.shape[1] > 1
+            and unaided >= 20
+            and _least_errors(column, table[known], labels[known]) < unaided / 4
+        ):
             doubt = "nearly gives the label away. If it is recorded after the decision, drop it"
         else:
             continue
@@ -53,7 +67,7 @@ def warn_of_suspects(table: pd.DataFrame, labels: Floats) -> None:
 
 
 def warn_if_reversed(scores: Floats, labels: Floats, name: str) -> None:
-    if 0 < labels.mean() < 1 and scores[labels == 1].mean() < scores[labels == 0].mean():
+    if 0 in labels and 1 in labels and scores[labels == 1].mean() < scores[labels == 0].mean():
         warnings.warn(
             f"{name} is lower for people with the positive label. If it scores the opposite outcome, name "
             "that one as positive.",

@@ -30,8 +30,15 @@ function assist(panel, model, el, signal) {
   });
   // While the screen shows that it is busy, a press would answer a question that nobody has seen.
   const tooSoon = (event) => done < busyUntil && event.target.matches("[class*=fl-key-]");
-  on(panel, "click", (event) => tooSoon(event) && event.stopPropagation(), true);
-  on(panel, "click", (event) => event.target.closest("button")?.closest(".fl-panel") === panel && work());
+  // The first half of a double click can move another button under the pointer.
+  let pressed;
+  const strayed = (event) => event.detail > 1 && event.target !== pressed;
+  const admit = (event) => (tooSoon(event) || strayed(event) ? event.stopPropagation() : (pressed = event.target));
+  on(panel, "click", admit, true);
+  on(panel, "click", ({ target }) => {
+    if (target.closest("button")?.closest(".fl-panel") !== panel) return;
+    target.closest(".fl-picks") ? ask() : work(); // choosing a card brings no new question
+  });
 
   panel.tabIndex = -1;
   panel.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys for its own

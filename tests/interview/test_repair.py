@@ -252,7 +252,7 @@ def test_the_report_is_one_page_and_her_text_stays_text(hers, tmp_path):
         "Málaga&lt;",
         "8. Check",
         f"{approval:.1%}",
-        "95% confidence",
+        "95% sure",
     ]:
         assert words in page
 

@@ -359,8 +359,9 @@ def test_the_screen_and_the_report_call_a_twin_made_up_and_keep_text_as_text(tmp
     attack = "<img src=x> $x$"
     table = X.assign(town=X.town + attack).rename(columns={"age": attack})
     screen = fl.panel(begin(table, questions=about("sex"), n_questions=2, n_checks=1))
+    press(screen, "Start")
     assert "A made-up twin" in page(screen)
-    for said in ("once more", "went from", "paired with a twin"):
+    for said in ("ask again", "could put two people", "pairs of twins"):
         press(screen, "Unfair")
         assert said in page(screen) and 'fl-error">' not in page(screen)
     fl.write_report(screen.interview, tmp_path / "report.html")

@@ -25,6 +25,7 @@ N_PARTICLES, N_MOVES = 600, 8
 RANKS, UNITS, MERITS = range(3)
 FORMS = [(RANKS, 1), (RANKS, 2), (RANKS, 6), (UNITS, 1), (UNITS, 2), (UNITS, 6), (MERITS, 1)]
 COLUMNS_THAT_MATTER = 5  # on average, however wide the table
+SUPPORTED = 0.9  # of the particles must use a column, before the answers are said to point to it
 
 
 class Prior(NamedTuple):
@@ -116,9 +117,10 @@ class Guess:
         return np.asarray(weights * self.prior.median)
 
     def shares(self, differences: Floats) -> Floats:
-        """Each column's share in the distance, on pairs that differ like these."""
+        """Each column's share in the distance, on pairs that differ like these; 0 if it may have none."""
         parts = self.weights * differences[:, RANKS].mean(axis=0)
-        return np.asarray((parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-12)).mean(axis=0))
+        shares = (parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-12)).mean(axis=0)
+        return np.where((self.weights > 0).mean(axis=0) > SUPPORTED, shares, 0)
 
     def trait(self, name: str) -> Any:
         options = np.array(self.prior.traits[name], np.float32)

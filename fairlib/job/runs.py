@@ -1,0 +1,138 @@
+"""From a study to an interview or a game, or to one that was saved."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._utils.arrays import Floats
+from .._utils.checks import listing
+from ..auditors import RankDistance, SimulatedAuditor
+from ..estimator import AuditedClassifier
+from ..game import Auditor, Batch, Population, Verdict
+from ..hypotheses import scores
+from ..interview import Interview, load_record
+from ..interview.plan import MIN_SHARE
+from ..sitting import Sitting
+from ..sitting.file import SittingFile, saved_kind, saved_records
+from ..tables import find_columns, split_rows
+from ..tables.roles import Study
+
+FOLDER = Path("sittings")
+Run = Interview | Sitting | AuditedClassifier
+
+
+@dataclass(frozen=True)
+class Request:
+    """A job's options, which `Job` explains. Each method takes those that concern it."""
+
+    n_questions: int
+    n_rounds: int
+    n_batches: int
+    batch_size: int
+    learner: str
+    auditor: str
+    ignore: Sequence[str]
+    monotone: Mapping[str, int]
+    options: dict[str, Any]
+
+    def begin(self, method: str, study: Study) -> Run:
+        """Continued, if it was saved, and played to its end, if the auditor is simulated."""
+        if method != "scorecard" and (study.scores if method == "repair" else study.y) is None:
+            role = "prediction" if method == "repair" else "label"
+            raise ValueError(f"method={method!r} needs a column named by {role}.")
+        if method != "batches":
+            return self._interview(method, study)
+        options: dict[str, Any] = self.options | {"learner": self.learner, "batch_size": self.batch_size}
+        if study.simulated:
+            return _game(study, n_rounds=self.n_rounds, **options)
+        options |= {"n_batches": self.n_batches, "ids": study.ids, "auditor": self.auditor}
+        return Sitting.teach(study.X, study.labels, **options)
+
+    def begun(self, method: str, study: Study) -> tuple[Study, Run] | None:
+        """What a person has already answered by this method. Version 0.2 repaired the labelled rows alone."""
+        if len(saved_records(FOLDER, self.auditor)):
+            everybody = rows_for(method, study)
+            for rows in [study] if everybody is study else [everybody, study]:
+                if isinstance(run := self.begin(method, rows), Interview | Sitting) and run.record.verdicts:
+                    return rows, run
+        return None
+
+    def _interview(self, method: str, study: Study) -> Interview:
+        options: dict[str, Any] = self.options | {"n_questions": self.n_questions, "auditor": self.auditor}
+        options |= {
+            "X": study.X,
+            "y": study.labels,
+            "ids": study.ids,
+            "folder": None if study.simulated else FOLDER,
+        }
+        if method != "interview" and study.scores is not None:
+            positive = study.outcomes.positive if study.outcomes.decided else None
+            options |= {
+                "X": study.X.join(study.predicted),
+                "scores": study.predicted.name,
+                "positive": positive,
+            }
+        if method != "scorecard":
+            run = (Interview.repair if method == "repair" else Interview.teach)(**options)
+            return run.simulate(_by_row(study, slice(None))) if study.simulated else run
+        if unread := [name for name in study.similar if name not in study.X]:
+            raise ValueError(f"similar_on names {listing(unread)}, which is no feature, so no twin has it.")
+        named = find_columns(study.X.join(study.rest), self.ignore, "ignore")
+        signs = {find_columns(study.X, [name], "monotone")[0]: sign for name, sign in self.monotone.items()}
+        run = Interview.scorecard(
+            ignore=[name for name in named if name in study.X], monotone=signs, **options
+        )
+        return run.simulate(SimulatedAuditor(distance(study))) if study.simulated else run
+
+
+def rows_for(method: str, study: Study) -> Study:
+    """What learns from the scores needs no labels, and so takes every row."""
+    from_scores = study.scores is not None and method in ("scorecard", "repair")
+    return study.with_unlabelled() if from_scores else study
+
+
+def _game(study: Study, seed: int = 0, **options: Any) -> AuditedClassifier:
+    train, _ = split_rows(len(study.X), seed, ids=study.ids)
+    people, labels = study.X.iloc[train], np.asarray(study.labels)[train]
+    rules = scores(people, labels, seed, min_share=MIN_SHARE)
+    model = AuditedClassifier(_by_row(study, train), hypotheses=rules, random_state=seed, **options)
+    return model.fit(people, labels)
+
+
+def distance(study: Study) -> RankDistance:
+    return RankDistance(study.similar, list(study.similar))
+
+
+def _by_row(study: Study, rows: Any) -> Auditor:
+    """An auditor who compares people on the study's own columns, which need not be the model's."""
+    auditor, population = SimulatedAuditor(distance(study)), Population(study.similar.iloc[rows])
+
+    def judge(batch: Batch, probabilities: Floats) -> Verdict:
+        return auditor(replace(batch, population=population), probabilities)
+
+    return judge
+
+
+def replayed(path: Path, study: Study) -> tuple[Study, Run]:
+    """The record, and the study of the rows that it was made on."""
+    path = FOLDER / path if (FOLDER / path).is_file() else path
+    if study.scores is not None and SittingFile(path).read(saved_kind(path))["data"]["rows"] != len(study.X):
+        study = study.with_unlabelled()
+    run = load_record(path, study.X.join(study.rest), study.labels)
+    if isinstance(run, Interview) and (saved := run.parts.family.scores) is not None:
+        if study.scores is None:
+            raise ValueError(f"{path.name} was made from a model's scores. Name their column as prediction.")
+        if changed := np.sum(np.abs(study.scores.to_numpy()[run.record.rows] - saved) > 1e-6):
+            raise ValueError(
+                f"{path.name} was made from other scores: column {study.roles['prediction']!r} differs in "
+                f"{changed:,} of its {len(saved):,} rows. Use the earlier scores, or audit again."
+            )
+    if barred := [name for name in run.X if name in study.rest and name not in study.set_aside]:
+        raise ValueError(
+            f"{path.name} learned from {listing(barred)}, so that cannot be dropped or kept only for "
+            "reporting. Leave it a feature, or audit again without it."
+        )
+    return study, run

@@ -1,0 +1,141 @@
+"""Every figure of a report, as tables. The page shows these, and chapter 11 writes them as files."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._utils.arrays import Floats
+from .._utils.checks import LIMITS, aligned, as_table
+from ..evaluation import twin_report
+from ..evaluation.comparison import to_learn_from
+from ..evaluation.free_baselines import PlainRegression
+from ..interview import Outcome
+from ..interview.outcome import CUTOFF
+from ..interview.record import Pair
+from ..tables import find_columns
+from ..tables.encoding import as_words
+
+OWN, BLIND = "your scores", "blind regression"
+WORSE_BY = {"mean gap": 0.01, "largest gap": 0.05, "flips": 0.01}
+
+
+class Findings:
+    """An `outcome`, with its twins, its rivals and its `groups`, which are as for `write_report`.
+
+    If the interview was made from scores, it knows only some rows' scores. Pass all of them as `scores`.
+    """
+
+    def __init__(self, outcome: Outcome, groups: Any = None, scores: Floats | None = None) -> None:
+        self.outcome, self.interview, self.model = outcome, outcome.interview, outcome.interview.model
+        self._scores, self._family = scores, self.interview.parts.family
+        self.groups = _as_groups(groups, self.interview.parts.people.given)
+
+    @cached_property
+    def forbidden(self) -> list[str]:
+        """The columns that were ignored, that the answers silenced, or whose groups are reported."""
+        card, names = self.interview.record.scorecard, set(self.groups)
+        if card:
+            was, now, slight = self.outcome.reach(()), self.outcome.reach(), self.interview.settings.tolerance
+            names |= {*card["ignore"], *(name for name in was.index if now[name] <= slight < was[name])}
+        return [name for name in self.interview.X.columns if name in names]
+
+    @cached_property
+    def chances(self) -> pd.DataFrame:
+        """The outcome's, and those of a plain regression that never sees the forbidden columns."""
+        interview, chances = self.interview, self.outcome.chances
+        allowed, labels = interview.X.drop(columns=self.forbidden), interview.labels
+        if labels is None or not self.forbidden or allowed.empty:
+            return chances
+        if not len(rows := to_learn_from(labels, interview.training)):
+            return chances
+        blind = PlainRegression(allowed.iloc[rows], labels[rows])
+        return chances.assign(**{BLIND: blind.probabilities(allowed.iloc[self.outcome.rows])})
+
+    @cached_property
+    def everybody(self) -> pd.DataFrame:
+        """By position in X: the chances before and after, for every row whose score, if needed, is known."""
+        family, scores, rows = self._family, self._scores, np.arange(len(self.interview.X))
+        if family.scores is not None and scores is None:
+            rows, scores = self.interview.parts.people.rows, family.scores
+        table, stages = (
+            self.interview.X.iloc[rows],
+            {"before": family.weights(()), "after": self.interview.weights},
+        )
+        chances = {stage: family.chances_of(weights, table, scores) for stage, weights in stages.items()}
+        return pd.DataFrame(({OWN: scores} if OWN in self.chances else {}) | chances, rows)
+
+    @cached_property
+    def accuracy(self) -> pd.DataFrame:
+        return self.outcome.accuracy(self.chances)
+
+    def rates(self, chances: pd.DataFrame, members: Any) -> pd.DataFrame:
+        """For each group, largest first: its `count`, its mean chances, and its shares above the cut-off."""
+        means, passed = (each.groupby(members).mean() for each in (chances, chances >= CUTOFF))
+        table = means.join(passed, rsuffix=" at a cut-off").assign(count=chances.groupby(members).size())
+        return table.sort_values("count", ascending=False, kind="stable")
+
+    @property
+    def why_no_twins(self) -> str:
+        if self.interview.X.shape[1] > LIMITS["columns for twins"]:
+            return f"the table has more than {LIMITS['columns for twins']} columns"
+        if self.interview.repairing and self.own_model is None:
+            return "the repair needs the original model's score for each twin, and only real people have one"
+        return ""
+
+    @property
+    def own_model(self) -> Any:
+        return self.interview.parts.own.fitted
+
+    @cached_property
+    def twins(self) -> pd.DataFrame | None:
+        """A row a column: `twin_report` "before" and "after", and whether it got `worse`.
+
+        Before is the user's own model if the interview holds it, and else the model before any answer.
+        """
+        if self.why_no_twins:
+            return None
+        first = self._family.model(self._family.weights(()), "").policy
+        models = {"before": first if self.own_model is None else self.own_model, "after": self.model.policy}
+        X, positive = self.model.schema.labelled(self.interview.X), self.model.positive
+        reports = {stage: twin_report(model, X, positive=positive) for stage, model in models.items()}
+        was, now = (report.loc[reports["before"].index, list(WORSE_BY)] for report in reports.values())
+        table = was.join(now, lsuffix=" before", rsuffix=" after")
+        return table.assign(worse=(now - was >= pd.Series(WORSE_BY)).any(axis=1)).dropna()
+
+    @cached_property
+    def columns(self) -> pd.DataFrame:
+        """What the model leans on, a scorecard's reach, and the guess at what the auditor cares about."""
+        parts = [self.model.leans_on(), self.outcome.cares_about()]
+        if self.interview.record.scorecard:
+            parts += [self.outcome.reach(()).rename("reach before"), self.outcome.reach()]
+        return pd.concat(parts, axis=1).rename_axis("column")
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        """A row an answer. `without` is the share of mistakes if that one complaint were withdrawn."""
+        interview = self.interview
+        rows = [
+            (*interview.parts.people.names(Pair.of(said)), *said["probabilities"], said["answer"])
+            for said in interview.answers
+        ]
+        table = pd.DataFrame(rows, columns=["favoured", "other", "chance", "other's chance", "answer"])
+        notes = pd.DataFrame(interview.answers).reindex(columns=["check", "withdrawn", "remark"])
+        without = pd.Series({i: self.outcome.mistakes_without(i) for i in interview.complaints}, dtype=float)
+        return table.join(notes).assign(without=without)
+
+
+def _as_groups(groups: Any, X: Any) -> pd.DataFrame:
+    """In words, by position in X. Names stand for those columns of X."""
+    table = as_table(X)
+    names = [groups] if isinstance(groups, str) else groups
+    if isinstance(names, list | tuple) and len(names) != len(table):
+        groups = table[find_columns(table, list(map(str, names)), "groups")]
+    columns: dict[str, Any] = {}
+    for name, values in pd.DataFrame(groups).items():
+        in_order = aligned("groups", values, X if hasattr(groups, "iloc") else table.index)
+        columns[name if isinstance(name, str) else f"group {len(columns) + 1}"] = as_words(
+            in_order
+        ).to_numpy()
+    return pd.DataFrame(columns, range(len(table)))
