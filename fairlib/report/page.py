@@ -46,7 +46,8 @@ def write_report(
 
 def write_page(found: Findings, path: Path, outcome: str, words: Words) -> None:
     interview, result = found.interview, found.outcome
-    who = "the auditor" if interview.simulated or interview.auditor == "me" else text(interview.auditor)
+    who = "the auditor" if interview.auditor == "me" else text(interview.auditor)
+    who = "the simulated auditor" if interview.simulated else who
     leaning = found.columns["mean move"].head(8)
     parts = {
         "Summary": _summary(found, who, outcome, words),
@@ -110,7 +111,7 @@ def _moved(result: Outcome, leaning: list[str], words: Words) -> str:
     moves = (chances.after - chances.before).loc[lambda move: move.abs() >= 0.005]
     if moves.empty:
         return "<p>Nobody's chance moved by as much as a point.</p>"
-    named = moves[moves.index.isin(interview.parts.people.rows)]
+    named = moves[moves.index.isin(interview.parts.people.rows)].drop_duplicates()
     columns = [name for name in leaning if name in interview.X][:5]
     rows = [
         [

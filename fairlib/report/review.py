@@ -18,9 +18,10 @@ def verdict_on_twins(found: Findings, words: Words) -> str:
             "this report cannot say whether one detail alone, such as sex or age, changes a decision. A "
             "repair can make that worse, even where the original model never read that detail.</p>"
         )
+    was = "Before the answers" if found.own_model is None else "Under the original model"
     flips = [
-        f"<li><b>{column_name(name, words)}</b> alone changes {100 * twins['flips after'][name]:.1f} "
-        f"decisions in 100. Before, it changed {100 * twins['flips before'][name]:.1f}.</li>"
+        f"<li>Changing only <b>{column_name(name, words)}</b> changes {100 * twins['flips after'][name]:.1f} "
+        f"decisions in 100. {was}, it changed {100 * twins['flips before'][name]:.1f}.</li>"
         for name in [name for name in found.forbidden if name in twins.index][:5] or twins.index[:3]
     ]
     if unread := [name for name in found.groups.columns if name not in found.interview.X]:
@@ -31,9 +32,9 @@ def verdict_on_twins(found: Findings, words: Words) -> str:
     warning = ""
     if worse := list(twins.index[twins.worse]):
         warning = (
-            "<p class='fl-warning'><b>Worse than before:</b> twins who differ only in "
-            f"{plain.some(worse, words)} are now treated less alike. Check in the table of twins that you "
-            "can defend this.</p>"
+            f"<p class='fl-warning'><b>Twins got worse in {plain.some(worse, words)}.</b> Such a difference "
+            "alone now moves chances further, or changes more decisions, than it did. That may be right for "
+            "a detail that should matter. The table of twins has the figures.</p>"
         )
     return f"<ul>{''.join(flips)}</ul>{warning}"
 
