@@ -37,12 +37,12 @@ class Lab:
     token: str
 
     def open(self, name: str, **parameters: object) -> None:
-        """Open a chapter, cut off after its last widget, and run it."""
+        """Open a chapter, cut off after its last widget and any advice on it, and run it."""
         notebook = for_students(nbformat.read(find_notebook(name), 4))
         last = max(
             i
             for i, cell in enumerate(notebook.cells)
-            if cell.cell_type == "code" and ("explore(" in cell.source or "fl.panel(" in cell.source)
+            if cell.cell_type == "code" and re.search(r"(explore|fl\.panel|next_step)\(", cell.source)
         )
         del notebook.cells[last + 1 :]
         defaults = next(cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))

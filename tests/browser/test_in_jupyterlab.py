@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -63,7 +64,7 @@ def test_complain_undo_restart_and_resume(lab):
 
 def test_a_verdict_by_keyboard_on_a_users_table(lab, X, y):
     X.assign(town=X.town + " <img src=x> $x$", paid=y).to_csv(lab.folder / "loans.csv", index=False)
-    lab.open("11_your_own_data", data="loans.csv", label="paid")
+    lab.open("11_your_own_data", data="loans.csv", label="paid", method="batches")
     page, panel = lab.page, lab.page.locator(".fl-panel:visible").last
     expect(panel.locator(".fl-card").first).to_contain_text("<img src=x> $x$")
     panel.get_by_role("button", name="Person").first.focus()
@@ -75,6 +76,14 @@ def test_a_verdict_by_keyboard_on_a_users_table(lab, X, y):
     page.keyboard.press("Enter")
     expect(panel.locator("h3")).to_have_text("Batch 2 of 20")
     expect(panel.locator("img, mjx-container")).to_have_count(0)
+
+
+def test_a_first_run_on_a_users_table_offers_a_scorecard_and_says_what_to_do(lab, X, y):
+    X.assign(paid=y).to_csv(lab.folder / "other.csv", index=False)
+    lab.open("11_your_own_data", data="other.csv", label="paid", outcome="a mortgage", auditor_name="B")
+    expect(lab.page.get_by_text("There are no verdicts yet")).to_be_visible()
+    expect(lab.page.locator(".jp-OutputArea").get_by_text("Traceback")).to_have_count(0)
+    expect(lab.page.locator(".fl-interview")).to_contain_text(re.compile("a mortgage.*twin", re.DOTALL))
 
 
 def test_an_interviews_keys_work_in_jupyterlab(lab):
