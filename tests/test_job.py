@@ -18,6 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 import fairlib as fl
 from fairlib import course
+from fairlib.evaluation.free_baselines import PlainRegression
 from fairlib.interview import Outcome
 from fairlib.job import Job, JobResults
 from fairlib.report import Findings
@@ -76,6 +77,11 @@ def test_from_scores_and_some_labels_to_a_report_that_can_be_recomputed():
             abs(p - known.label),
         )
         assert f"{name} {right:.1%} {auc:.3f} {error.mean():.1%}" in report
+    learned = chances[~chances.held_out].label.dropna()
+    blind = PlainRegression(X.loc[learned.index, ["income", "age"]], learned).probabilities(
+        X.loc[held_out.index]
+    )
+    assert held_out["blind regression"].tolist() == pytest.approx(blind.tolist())
     rates = pd.read_csv("out/groups.csv").set_index(["when", "town"]).selection_rate
     for town, people in held_out.groupby("group: town"):
         stages = [people[stage] for stage in ("your scores", "before", "after")]
@@ -105,6 +111,30 @@ def test_a_repair_takes_every_row_and_says_that_it_has_no_twins():
     report, after = words_of("out/report.html"), pd.read_csv("out/predictions.csv").probability.mean()
     assert f"was {SCORE.mean():.1%}, and is now {after:.1%}" in report
     assert after == pytest.approx(SCORE.mean(), abs=0.01) and "Twins could not be measured" in report
+
+
+@pytest.mark.parametrize("method", ["scorecard", "repair", "interview"])
+def test_the_model_and_the_report_remember_how_the_file_was_read(method):
+    for name, sign in {"old": "$", "new": "€"}.items():
+        TABLE.assign(income=sign + X.income.abs().astype(str)).to_csv(f"{name}.csv", index=False)
+    table = fl.read_table("old.csv").rename(columns={"town": "count"})
+    job = Job(study(table, groups=["count"], similar_on=["age"]), method=method, n_questions=2, n_checks=1)
+    JobResults(job).write("out", table)
+    assert "income ($)" in words_of("out/report.html").replace("( $ )", "($)")
+    with pytest.raises(ValueError, match="'income' held numbers in"):
+        fl.read_table("new.csv", like=fl.load_model("out/model.json"))
+
+
+def test_a_handful_of_labels_gives_no_accuracy():
+    table = TABLE.assign(paid=y.where(X.index < 12))
+    JobResults(Job(study(table, similar_on=["age"]), method="scorecard", n_questions=2)).write("out", table)
+    report = words_of("out/report.html")
+    assert "Too few of their outcomes are known" in report and "wrong decision" not in report
+
+
+def test_decisions_in_other_words_than_the_labels_are_named():
+    with pytest.raises(ValueError, match=r"'score' holds .*'approve'.* label 'paid'.*Recode"):
+        study(TABLE.assign(score=np.where(y, "approve", "decline")))
 
 
 def test_a_person_gets_a_scorecard_unless_something_else_was_begun():

@@ -97,6 +97,17 @@ def test_gaps_and_rare_categories_pass_as_often_as_in_training():
             model.chances(table.assign(**{name: table[name].mask(table.index % 2 == 0)}))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_column_that_starts_at_zero_is_doubted_only_if_it_has_changed(seed):
+    rng = np.random.default_rng(seed)
+    old, new = (pd.DataFrame({"share": rng.random(1000), "years": rng.gamma(2, 4, 1000)}) for _ in range(2))
+    model = fl.Interview.teach(old, y, folder=None).model
+    model.chances(new)
+    for years in (new.years > 1, new.years / 12, new.years.mask(new.index == 3, -1)):
+        with pytest.warns(UserWarning, match="'years'"):
+            model.chances(new.assign(years=years))
+
+
 def test_names_that_training_did_not_have_are_not_trusted():
     model = fl.AuditedClassifier(n_rounds=3).fit(X[["age", "grade"]].to_numpy(), y)
     with pytest.warns(UserWarning, match="training table has no column names.* 'age', 'grade'"):
@@ -131,6 +142,9 @@ def test_only_a_score_given_by_name_is_trusted_by_name(tmp_path):
         derived.chances(table)
     with pytest.warns(UserWarning, match="need not be those in the column 'risk'"):
         derived.chances(table[:1])
+    for scores in (SCORES / 100, SCORES.round()):
+        with pytest.warns(UserWarning, match="'risk', 1,000 of 1,000 rows"):
+            by_name.chances(X, scores=scores)
     with pytest.warns(UserWarning, match="low for the kind of people who had high ones"):
         by_name.chances(X, scores=1 - SCORES)
 

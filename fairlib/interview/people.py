@@ -12,6 +12,7 @@ from ..game import Population
 from .record import InterviewRecord, Pair
 
 MADE_UP = "A made-up twin"
+LEAST_LABELS = 20  # if gaps leave fewer among the unseen, accuracy is not measured
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,9 @@ class People:
         self.training, self.held_out = np.flatnonzero(held == 0), np.flatnonzero(held)
         self.rows: Ints = np.array(record.rows)
         self.pool, self.unseen = np.split(np.arange(len(self.rows)), [record.n_pool])
-        if labels is not None and np.isnan(labels[self.rows[self.unseen]]).all():
-            self.labels = None  # none on which to measure
+        gaps = 0 if labels is None else np.isnan(labels[self.rows[self.unseen]]).sum()
+        if gaps and len(self.unseen) - gaps < LEAST_LABELS:
+            self.labels = None
         self.couples = self.unseen[: len(self.unseen) // 2 * 2].reshape(-1, 2)
         self.table, self._places = X.iloc[self.rows], pd.Index(self.rows)
         self._names = dict(zip(record.rows, record.names or [], strict=False))

@@ -33,7 +33,7 @@ class JobResults:
     def __init__(self, job: Job) -> None:
         self.job, self.study, self.account = job, job.study, job.account()
         self.model, self.test = self.account.model, self.account.test
-        self.X = job.study.X.join(job.study.rest)[self.model.schema.names]
+        self.X = job.study.beside(job.study.rest)[self.model.schema.names]
         self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)
         self.outcome = self.findings = self._aim = None
         if isinstance(job.run, Interview):
@@ -139,7 +139,7 @@ class JobResults:
                 return found
             known = ~np.isnan(labels)
             errors = group_report(labels[known], p[known], groups[known], kind="probabilities")
-            return found.join(errors.drop(columns=found.columns))
+            return pd.concat([found, errors.drop(columns=found.columns).reindex(found.index)], axis=1)
 
         return pd.concat({when: rates(p) for when, p in compared.items()}, names=["when"])
 

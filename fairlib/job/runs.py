@@ -71,7 +71,7 @@ class Request:
         if method != "interview" and study.scores is not None:
             positive = study.outcomes.positive if study.outcomes.decided else None
             options |= {
-                "X": study.X.join(study.predicted),
+                "X": study.beside(study.predicted),
                 "scores": study.predicted.name,
                 "positive": positive,
             }
@@ -80,7 +80,7 @@ class Request:
             return run.simulate(_by_row(study, slice(None))) if study.simulated else run
         if unread := [name for name in study.similar if name not in study.X]:
             raise ValueError(f"similar_on names {listing(unread)}, which is no feature, so no twin has it.")
-        named = find_columns(study.X.join(study.rest), self.ignore, "ignore")
+        named = find_columns(study.beside(study.rest), self.ignore, "ignore")
         signs = {find_columns(study.X, [name], "monotone")[0]: sign for name, sign in self.monotone.items()}
         run = Interview.scorecard(
             ignore=[name for name in named if name in study.X], monotone=signs, **options
@@ -121,7 +121,7 @@ def replayed(path: Path, study: Study) -> tuple[Study, Run]:
     path = FOLDER / path if (FOLDER / path).is_file() else path
     if study.scores is not None and SittingFile(path).read(saved_kind(path))["data"]["rows"] != len(study.X):
         study = study.with_unlabelled()
-    run = load_record(path, study.X.join(study.rest), study.labels)
+    run = load_record(path, study.beside(study.rest), study.labels)
     if isinstance(run, Interview) and (saved := run.parts.family.scores) is not None:
         if study.scores is None:
             raise ValueError(f"{path.name} was made from a model's scores. Name their column as prediction.")

@@ -11,8 +11,9 @@ from .._utils.arrays import Features, Floats
 from .._utils.checks import aligned, as_table, listing, require_columns
 from ..hypotheses import ListedClass, Policy, probabilities_of
 from ..hypotheses.outside_models import positive_class
-from ..hypotheses.rules import cuts_of
+from ..hypotheses.rules import TableSignals, cuts_of
 from ..tables.encoding import as_words
+from ..tables.new_values import UnknownValues, doubts
 from ..tables.outcomes import TwoClasses
 from ..tables.schema import Schema
 
@@ -91,6 +92,8 @@ class RepairedPolicy(Policy):
         repair, people = self.repair, self.schema.conform(X, cuts=cuts_of(self))
         X = self.schema.respelled(X) if isinstance(X, pd.DataFrame) else X
         inputs = repair.beside(people, repair.scores(source, X, people))
+        for doubt in doubts(self._signals.columns[0], inputs[repair.column], 0):
+            warnings.warn(doubt, UnknownValues, stacklevel=4)
         reversed_ = self._seem_reversed(inputs.iloc[:: len(inputs) // 2000 + 1])
         if source is None and not repair.named:
             doubt = (
@@ -109,10 +112,15 @@ class RepairedPolicy(Policy):
             )
         return inputs
 
+    @property
+    def _signals(self) -> TableSignals:
+        """The score's column comes first."""
+        assert isinstance(self.hypotheses, ListedClass) and isinstance(self.hypotheses.signals, TableSignals)
+        return self.hypotheses.signals
+
     def _seem_reversed(self, inputs: pd.DataFrame) -> bool:
         """The rules' last signal is a regression that imitates the scores from all the other columns."""
-        assert isinstance(self.hypotheses, ListedClass)
-        scores, imitation = self.hypotheses.signals(inputs)[[0, -1]]
+        scores, imitation = self._signals(inputs)[[0, -1]]
         if not (np.ptp(scores) and np.ptp(imitation)):
             return False
         return bool(np.corrcoef(scores, imitation)[0, 1] < -max(0.3, 2 / len(scores) ** 0.5))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from .._utils.checks import LIMITS, aligned, as_table
+from .._utils.markup import plain_value
 from ..evaluation import twin_report
 from ..evaluation.comparison import to_learn_from
 from ..evaluation.free_baselines import PlainRegression
@@ -18,6 +19,7 @@ from ..tables import find_columns
 from ..tables.encoding import as_words
 
 OWN, BLIND = "your scores", "blind regression"
+MOST_TWINS = 60_000  # over all columns
 WORSE_BY = {"mean gap": 0.01, "largest gap": 0.05, "flips": 0.01}
 
 
@@ -72,8 +74,9 @@ class Findings:
 
     def rates(self, chances: pd.DataFrame, members: Any) -> pd.DataFrame:
         """For each group, largest first: its `count`, its mean chances, and its shares above the cut-off."""
+        members = np.asarray(members)
         means, passed = (each.groupby(members).mean() for each in (chances, chances >= CUTOFF))
-        table = means.join(passed, rsuffix=" at a cut-off").assign(count=chances.groupby(members).size())
+        table = means.join(passed.add_suffix(" at a cut-off")).assign(count=chances.groupby(members).size())
         return table.sort_values("count", ascending=False, kind="stable")
 
     @property
@@ -99,9 +102,12 @@ class Findings:
         first = self._family.model(self._family.weights(()), "").policy
         models = {"before": first if self.own_model is None else self.own_model, "after": self.model.policy}
         X, positive = self.model.schema.labelled(self.interview.X), self.model.positive
-        reports = {stage: twin_report(model, X, positive=positive) for stage, model in models.items()}
+        n = min(2000, MOST_TWINS // X.shape[1])
+        reports = {
+            stage: twin_report(model, X, positive=positive, n_twins=n) for stage, model in models.items()
+        }
         was, now = (report.loc[reports["before"].index, list(WORSE_BY)] for report in reports.values())
-        table = was.join(now, lsuffix=" before", rsuffix=" after")
+        table = was.add_suffix(" before").join(now.add_suffix(" after"))
         return table.assign(worse=(now - was >= pd.Series(WORSE_BY)).any(axis=1)).dropna()
 
     @cached_property
@@ -115,15 +121,24 @@ class Findings:
     @cached_property
     def answers(self) -> pd.DataFrame:
         """A row an answer. `without` is the share of mistakes if that one complaint were withdrawn."""
-        interview = self.interview
-        rows = [
-            (*interview.parts.people.names(Pair.of(said)), *said["probabilities"], said["answer"])
-            for said in interview.answers
-        ]
-        table = pd.DataFrame(rows, columns=["favoured", "other", "chance", "other's chance", "answer"])
-        notes = pd.DataFrame(interview.answers).reindex(columns=["check", "withdrawn", "remark"])
-        without = pd.Series({i: self.outcome.mistakes_without(i) for i in interview.complaints}, dtype=float)
-        return table.join(notes).assign(without=without)
+        interview, rows = self.interview, []
+        for i, said in enumerate(interview.answers):
+            pair = Pair.of(said)
+            (favoured, other), people = interview.parts.people.names(pair), interview.parts.people.shown(pair)
+            values = [(name, *map(plain_value, both)) for name, both in people.items()]
+            rows.append(
+                {
+                    "part": "teaching" if said["check"] is None else "check",
+                    "favoured": favoured,
+                    "other": other,
+                    "differences": "; ".join(f"{name}: {a} / {b}" for name, a, b in values if a != b),
+                    "chance": said["probabilities"][0],
+                    "other's chance": said["probabilities"][1],
+                    **{name: said.get(name) for name in ("answer", "remark", "withdrawn")},
+                    "without": self.outcome.mistakes_without(i) if i in interview.complaints else np.nan,
+                }
+            )
+        return pd.DataFrame(rows)
 
 
 def _as_groups(groups: Any, X: Any) -> pd.DataFrame:

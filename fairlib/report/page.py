@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from .._utils.markup import Words, bar, count, table, text
+from .._utils.markup import Words, bar, count, plain_name, table, text
 from .._utils.storage import write_atomically
 from ..interview import Interview, Outcome
 from ..tables.outcomes import YES_OUTCOME
@@ -49,19 +49,24 @@ def write_page(found: Findings, path: Path, outcome: str, words: Words) -> None:
     who = "the auditor" if interview.auditor == "me" else text(interview.auditor)
     who = "the simulated auditor" if interview.simulated else who
     leaning = found.columns["mean move"].head(8)
+    units = {
+        name: f"{plain_name(name, words)} ({'1 is 100%' if unit == '%' else unit})"
+        for name, unit in found.model.schema.units.items()
+    }
+    with_units = {**words, **units}  # for the parts that show values
     parts = {
         "Summary": _summary(found, who, outcome, words),
         "Twins: what one detail alone can do": review.twins(found, words),
         "Accuracy, beside other models": review.accuracy(found, words),
         "Groups": review.groups(found, words),
-        "The scorecard": _points(found, words) if interview.record.scorecard else "",
+        "The scorecard": _points(found, with_units) if interview.record.scorecard else "",
         "What the check does not promise": f"<ul>{''.join(f'<li>{limit}</li>' for limit in LIMITS)}</ul>",
-        "Whose chance fell and rose most": _moved(result, list(leaning.index), words),
+        "Whose chance fell and rose most": _moved(result, list(leaning.index), with_units),
         "What the model leans on": sections.shares(
             leaning, words, ["Detail", "How far a chance moves, on average, if it alone changes"], 1
         ),
         "What the auditor seems to care about": sections.guess(result, words),
-        "Every question and answer": _answers(found, words),
+        "Every question and answer": _answers(found, with_units),
     }
     style = "".join(
         files("fairlib.report").joinpath(name).read_text("utf-8") for name in ("figures.css", "page.css")
@@ -90,8 +95,11 @@ def _summary(found: Findings, who: str, outcome: str, words: Words) -> str:
 <p>This model gives each person a chance of {text(outcome)}{meaning}. It {made}.
 To make it treat similar people similarly, {auditor} was shown
 {count(len(interview.answers), "pair")} of people with their chances, and said of each whether that was fair.
+The first questions taught the model, and the rest checked it.
 {review.whole_table(found)}</p>
-<h3>Does one detail alone change a decision?</h3>{review.verdict_on_twins(found, words)}
+<h3>Does one detail alone change a decision?</h3>
+<p>To find out, we compare people with made-up <i>twins</i>, who differ from them in one detail.</p>
+{review.verdict_on_twins(found, words)}
 <h3>What did the answers change?</h3>{plain.changed(result, who, words)}
 <h3>What did that cost?</h3>{plain.cost(result)}
 <h3>How sure can we be?</h3>{plain.sure(interview, who)}"""

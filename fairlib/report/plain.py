@@ -25,6 +25,11 @@ def changed(outcome: Outcome, who: str, words: Words) -> str:
         f"Of {count(len(said), 'question')}, {who} answered {said.count('unfair') or 'none'} with “unfair”"
     )
     story += f", and later withdrew {withdrawn} of those." if withdrawn else "."
+    doubted = [
+        i for i, answer in enumerate(interview.answers) if answer.get("doubted") and not answer["withdrawn"]
+    ]
+    if unconfirmed := len(set(doubted) - set(interview.complaints)):
+        story += f" A costly complaint counts only if it is repeated, and {unconfirmed} went unconfirmed."
     if interview.finished and len(said) < interview.n_questions:
         story += " Then no wide gap was left to ask about."
     headline, picture = _columns(outcome, words) if interview.record.scorecard else _gaps(outcome, who)

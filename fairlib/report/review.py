@@ -18,11 +18,12 @@ def verdict_on_twins(found: Findings, words: Words) -> str:
             "this report cannot say whether one detail alone, such as sex or age, changes a decision. A "
             "repair can make that worse, even where the original model never read that detail.</p>"
         )
+    forbidden = [name for name in found.forbidden if name in twins.index]
     was = "Before the answers" if found.own_model is None else "Under the original model"
     flips = [
         f"<li>Changing only <b>{column_name(name, words)}</b> changes {100 * twins['flips after'][name]:.1f} "
         f"decisions in 100. {was}, it changed {100 * twins['flips before'][name]:.1f}.</li>"
-        for name in [name for name in found.forbidden if name in twins.index][:5] or twins.index[:3]
+        for name in dict.fromkeys([*forbidden[:4], *twins["flips after"].nlargest(2).index])
     ]
     if unread := [name for name in found.groups.columns if name not in found.interview.X]:
         flips.append(
@@ -76,7 +77,7 @@ def accuracy(found: Findings, words: Words) -> str:
         names["before"] = names[OWN]
     labelled = len(found.outcome.mistakes(found.chances.after))
     counted = f", {labelled:,} of whom have a known outcome" if labelled < len(found.chances) else ""
-    unlabelled = " No outcomes were given for them, so accuracy could not be measured."
+    unlabelled = " Too few of their outcomes are known, so accuracy could not be measured."
     return (
         f"<p>The models were tried on {len(found.chances):,} people who played no part in the learning"
         f"{counted}.{unlabelled if found.outcome.labels is None else ''}</p>"

@@ -10,7 +10,7 @@ or spaces are one value.
 import re
 import unicodedata
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -219,8 +219,12 @@ def typed_columns(
     points_are_decimal: bool,
     text: Collection[str],
     missing: Collection[str] = (),
+    expected: Mapping[str, str] | None = None,
 ) -> tuple[dict[str, "pd.Series[Any]"], dict[str, Any]]:
-    """The columns of a grid of text, and how they were read. A file has only one decimal mark."""
+    """The columns of a grid of text, and how they were read. A file has only one decimal mark.
+
+    Numbers that are of their `expected` kind, as in an earlier file, raise no doubt.
+    """
     as_text = {fold(name) for name in text}
     columns = [Cells(str(name), cells, fold(name) in as_text, missing) for name, cells in grid.items()]
     numeric = [column for column in columns if column.numeric]
@@ -239,7 +243,8 @@ def typed_columns(
                 f"In column {column.name!r}, {column.describe(unclear)}, which could be a decimal or "
                 "thousands. Pass decimal='.' or decimal=',' to name the decimal mark."
             )
-    for doubt in (doubt for column in columns for doubt in column.doubts()):
+    news = [c for c in columns if not (c.numeric and c.kind == (expected or {}).get(c.name))]
+    for doubt in (doubt for column in news for doubt in column.doubts()):
         warnings.warn(doubt, stacklevel=3)
     how = {"decimal": possible[0], "columns": {c.name: c.kind for c in columns if c.filled.any()}}
     return {column.name: column.values(possible[0]) for column in columns}, how

@@ -1,5 +1,6 @@
 """One column of new rows, beside what training saw: what can be mended for certain, and what is in doubt."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from typing import Any
 
@@ -98,23 +99,36 @@ def doubts(column: Column, values: "pd.Series[Any]", usual: float) -> list[str]:
                 f"{among(odd)} are empty, against {usual:.0%} in training. "
                 f"Each counts as the median, {column.median:g}."
             )
-    if not column.levels and (odd := _strange(column, numbers := as_numbers(values))).any():
+    if not column.levels and (odd := _strange(column, values)).any():
         found.append(
             f"{among(odd)} lie outside its range in training, {column.knots[0]:g} to {column.knots[-1]:g}, "
-            f"or at its very edge: {numbers[odd][0]:g}, for one. Is it in another unit, or another code?"
+            f"or crowd at one end of it: {as_numbers(values)[odd][0]:g}, for one. "
+            "Is it in another unit, or another code?"
         )
     return found
 
 
-def _strange(column: Column, numbers: Floats) -> Bools:
-    """Those that are far outside the range or, if there are too many of them, all that are in its tails."""
-    low, high = column.knots[0], column.knots[-1]
+def _strange(column: Column, values: "pd.Series[Any]") -> Bools:
+    """Those that crowd where few did in training, or else those that are far outside its range."""
+    numbers, knots, low, high = as_numbers(values), column.knots, column.knots[0], column.knots[-1]
     outside = (numbers < low) | (numbers > high)
-    in_tails = outside | ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) & ~np.isin(numbers, column.knots))
+    in_tails = outside | ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) & ~np.isin(numbers, knots))
     if _too_many(in_tails, USUAL_IN_TAILS):
         return np.asarray(in_tails)
-    below = low / 2 if low > 0 else 2 * low - high
-    return np.asarray(outside & ((numbers <= below) | (numbers >= 2 * high - low)))
+    if _shrunken(column, numbers) or (values.dtype.kind == "b" and high > 1):
+        return ~np.isnan(numbers)
+    far = (numbers <= 2 * low - high) | (numbers >= 2 * high - low)
+    if low >= 0:  # a minimum near 0 is often halved by chance, so the step must be large as well
+        far |= (numbers < 0) | (numbers <= min(low / 2, low - (column.median - low) / 20))
+    return np.asarray(outside & far)
+
+
+def _shrunken(column: Column, numbers: Floats) -> bool:
+    """A larger unit leaves a column that starts at 0 inside its range, but with no large value."""
+    small = np.interp(0.9, column.ranks, column.knots) / 4
+    usual = column.ranks[min(bisect(column.knots, small), len(column.ranks) - 1)]
+    are_small = numbers[~np.isnan(numbers)] <= small
+    return bool(0 <= column.knots[0] < small and are_small.all() and _too_many(are_small, usual))
 
 
 def _too_many(which: Bools, usual: float) -> bool:

@@ -69,8 +69,11 @@ def read_table(
     # A workbook or Parquet file stores its types: only what it stores as text needs the rule.
     stored = {name: _stored(cells[name]) for name in cells if fold(name) not in map(fold, text)}
     kept = {name: values for name, values in stored.items() if values is not None}
-    points = how.get("sep") == "," and not (schema and schema.reading.get("decimal") == ",")
-    typed, read = typed_columns(cells.drop(columns=list(kept)), decimal, points, text, missing)
+    earlier = schema.reading if schema else {}
+    points = how.get("sep") == "," and earlier.get("decimal") != ","
+    typed, read = typed_columns(
+        cells.drop(columns=list(kept)), decimal, points, text, missing, earlier.get("columns")
+    )
     numbers = {
         name: "numbers" for name, values in kept.items() if values.dtype.kind in "iuf" and values.count()
     }

@@ -12,7 +12,7 @@ from .._utils.arrays import Floats
 from .._utils.checks import listing
 from .column_types import fold
 from .encoding import as_words
-from .outcomes import TwoClasses, positive_among
+from .outcomes import YES, TwoClasses, positive_among
 from .suspects import identifies, repeats_an_id, warn_if_reversed, warn_of_suspects
 
 
@@ -45,6 +45,12 @@ class Study:
         )
         scores = pd.Series(self.outcomes.chances(complete(table[roles["prediction"]])), table.index)
         return replace(self, **parts, y=self.y.reindex(table.index), ids=ids, scores=scores)
+
+    def beside(self, columns: Any) -> pd.DataFrame:
+        """X and more `columns`, with the note of how the file was read, which a plain join can lose."""
+        table = self.X.join(columns)
+        table.attrs = self.X.attrs
+        return table
 
     @property
     def simulated(self) -> bool:
@@ -177,6 +183,12 @@ def _outcomes(predicted: "pd.Series[Any]", labels: "pd.Series[Any] | None", posi
     classes = tuple(sorted(as_words(labels).unique()))
     if set(map(fold, as_words(predicted).unique())) <= set(map(fold, classes)):
         return TwoClasses(classes, positive, decided=True)
+    if predicted.dtype.kind not in "iufb" and not YES & set(map(fold, as_words(predicted).unique())):
+        raise ValueError(
+            f"The prediction {predicted.name!r} holds {listing(predicted.unique(), 5)}. It must hold "
+            f"chances, yes and no, or the same words as the label {labels.name!r}: {listing(classes)}. "
+            "Recode it."
+        )
     return TwoClasses.of(predicted)  # chances of the positive label, or yes and no
 
 

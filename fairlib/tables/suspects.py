@@ -67,7 +67,8 @@ def warn_of_suspects(table: pd.DataFrame, labels: Floats) -> None:
 
 
 def warn_if_reversed(scores: Floats, labels: Floats, name: str) -> None:
-    if 0 in labels and 1 in labels and scores[labels == 1].mean() < scores[labels == 0].mean():
+    enough = min(np.sum(labels == 0), np.sum(labels == 1)) >= 10
+    if enough and scores[labels == 1].mean() < scores[labels == 0].mean():
         warnings.warn(
             f"{name} is lower for people with the positive label. If it scores the opposite outcome, name "
             "that one as positive.",
