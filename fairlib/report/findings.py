@@ -61,10 +61,8 @@ class Findings:
         family, scores, rows = self._family, self._scores, np.arange(len(self.interview.X))
         if family.scores is not None and scores is None:
             rows, scores = self.interview.parts.people.rows, family.scores
-        table, stages = (
-            self.interview.X.iloc[rows],
-            {"before": family.weights(()), "after": self.interview.weights},
-        )
+        table = self.interview.X.iloc[rows]
+        stages = {"before": family.weights(()), "after": self.interview.weights}
         chances = {stage: family.chances_of(weights, table, scores) for stage, weights in stages.items()}
         return pd.DataFrame(({OWN: scores} if OWN in self.chances else {}) | chances, rows)
 

@@ -70,7 +70,7 @@ def same_kind(was: str, now: str) -> bool:
 
 def _without_unit(text: "pd.Series[str]") -> tuple["pd.Series[str]", str, "pd.Series[bool]"]:
     """Drop a unit that most of the cells share, as in "36 months" or "EUR 1200". Also says who lacks it."""
-    found = text.head(100).str.extract(UNIT).bfill(axis=1)[0].dropna().astype("str")
+    found = text.head(100).str.extract(UNIT).melt()["value"].dropna().astype("str")
     units = found.str.strip().str.replace(PLURAL, "", regex=True).value_counts()
     if units.empty or units.iloc[0] <= min(len(text), 100) / 2:
         return text, "", pd.Series(False, text.index)
