@@ -10,7 +10,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from test_widgets import page
+from screens import page, press
 
 import fairlib as fl
 from fairlib import course
@@ -125,6 +125,8 @@ def test_the_screen_names_people_as_the_results_do(X, y, tmp_path, method):
     study = assign_roles(X.assign(y=y.where(X.index >= 150)), "y")
     with chdir(tmp_path):
         screen = fl.panel(Job(study, method=method).run, ids=study.ids)
+    if method == "interview":
+        press(screen, "Start")
     numbers = list(map(int, re.findall(r"Person (\d+)", page(screen))))
     assert numbers and min(numbers) > 150
 

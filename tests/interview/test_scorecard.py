@@ -11,8 +11,8 @@ import pytest
 from instances import answer_all, lenders_table
 from scipy.optimize import minimize
 from scipy.special import expit
+from screens import page, press
 from sklearn.ensemble import HistGradientBoostingClassifier
-from test_widgets import page, press
 
 import fairlib as fl
 from fairlib._utils.logistic import fit_logistic, log_loss
