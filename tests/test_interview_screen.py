@@ -120,6 +120,10 @@ def test_every_ending_says_what_changed_what_it_cost_and_how_sure(X, y, kind, an
         np.sign(now - before)
     ] in words
     assert f"at most {math.ceil(100 * fl.certify(interview).beta())} unfair" in words
+    safe = int(re.search(r"same chance for all (\d+)%", words)[1])
+    assert ("no more accurate" in words) == (now >= safe)
+    if checked := [given for given in interview.answers if given["check"] is not None]:
+        assert f"called {len(checked) if answer == 'fair' else 'none'} fair" in words
 
 
 def test_a_scorecards_ending_leads_with_each_columns_reach():
