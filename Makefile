@@ -11,7 +11,7 @@ COURSE := $(BIN)/fairlib-course
 # A stamp file for each extra that has been installed.
 with = $(ENV)/.installed-$(1)
 
-.PHONY: help lab play room study run figures student slides book test lowest lint bench refresh
+.PHONY: help lab play room study run figures student slides book test quick lowest lint bench refresh
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -50,13 +50,16 @@ book: $(call with,book) ## Build the course and the API reference as a site in b
 	$(BIN)/sphinx-build -q -W --keep-going -d build/book-source/.doctrees build/book-source build/book
 	@echo "Open build/book/index.html"
 
-test: $(call with,dev) ## Run the tests, which also execute every notebook
-	$(BIN)/pytest $(ARGS)
+test: $(call with,dev) ## Run all the tests, which also execute every notebook
+	$(BIN)/pytest -n auto $(ARGS)
 
-lowest: | $(BIN)/uv ## Run the quick tests on the lowest versions that pyproject.toml allows
+quick: $(call with,dev) ## Run the tests that need no notebook, browser or installation
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
+
+lowest: | $(BIN)/uv ## Run the tests that depend on other libraries' versions, on the lowest that we allow
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
-	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct -e ".[play,quick]"
-	build/lowest/bin/pytest -m "not slow" --ignore tests/browser $(ARGS)
+	$(BIN)/uv pip install --quiet --python build/lowest --compile-bytecode --resolution lowest-direct -e ".[play,quick]"
+	build/lowest/bin/pytest -n auto -m "versions and not slow" --ignore tests/browser $(ARGS)
 
 lint: $(call with,dev) ## Run ruff on all code and mypy on the library
 	$(BIN)/ruff check .

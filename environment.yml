@@ -14,6 +14,7 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - narwhals>=2.0
   - nbconvert>=7.16
   - nbformat>=5.10
   - numpy>=2.0

@@ -38,10 +38,12 @@ def panel(
 
     `outcome` completes "that person's chance of …". `words` gives plainer names to columns, and to values
     under keys such as "housing=free". `ids` name a sitting's rows, which are otherwise counted from 1; an
-    interview has its own.
+    interview has its own. After an unfinished trial with `simulate`, the screen begins a new record.
     """
     from .widgets import InterviewScreen, Panel  # here, so that `import fairlib` does not load ipywidgets
 
+    if sitting.simulated and not sitting.finished:
+        sitting.start_again()  # a person never goes on from a program's answers
     if isinstance(sitting, Interview):
         return InterviewScreen(
             sitting, sitting.record.classes.outcome if outcome == "a yes" else outcome, words

@@ -10,7 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ._utils.arrays import Floats
-from ._utils.checks import aligned, as_table, listing, whole_number
+from ._utils.checks import aligned, as_pandas, as_table, listing, whole_number
+from ._utils.recoding import positive_code
+from ._utils.trust import trusting
 from .evaluation.certificate import certify_game
 from .game.arrivals import IID, Arrivals
 from .game.game import Auditor, Game, LearnerClass
@@ -20,7 +22,7 @@ from .learners import learner_class, prepare
 from .models import FairModel
 from .models.explanation import typical_people
 from .tables.schema import Schema
-from .tables.suspects import warn_of_suspects
+from .tables.suspects import check_columns, warn_of_giveaways
 
 
 @dataclass(eq=False, repr=False)
@@ -50,6 +52,8 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         As in `Settings`.
     arrivals : callable or None
         `arrivals(X, y, rng)` makes the game's arrivals, from the 0/1 labels. None draws them i.i.d.
+    trust : bool
+        True accepts input that would be refused as suspect, such as new rows on another scale.
 
     Attributes
     ----------
@@ -81,6 +85,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     exploration: float = Settings.exploration
     arrivals: Callable[..., Arrivals] | None = None
     n_draws: int | None = None
+    trust: bool = False
 
     def fit(self, X: Any, y: Any) -> Self:
         """Play the game on these people. If it fails, the model stays as it was."""
@@ -107,11 +112,13 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes, positive = _two_classes(y, self.positive)
         labels = y == classes[positive]
 
-        warn_of_suspects(as_table(X), labels)
         hypotheses, settings = prepare(X, labels, self.hypotheses, self.start, settings, seed)
         rng = np.random.default_rng([seed, 1])
         arrivals = self.arrivals(X, labels.astype(int), rng) if self.arrivals else IID(X, labels)
-        game = Game(hypotheses, learner, arrivals, settings, seed).play(self.auditor, progress=True)
+        with trusting(self.trust):
+            check_columns(as_table(X), labels)
+            warn_of_giveaways(as_table(X), labels)
+            game = Game(hypotheses, learner, arrivals, settings, seed).play(self.auditor, progress=True)
 
         self.game_, self.history_ = game, game.history
         self.hypotheses_, self.policy_ = hypotheses, game.average_policy
@@ -129,14 +136,14 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """The average policy's probabilities, a column for each of `classes_`."""
-        return self.model_.predict_proba(X)
+        return self.model_.predict_proba(X, trust=self.trust)
 
     def predict(self, X: Any, cutoff: float | None = None) -> Any:
         """Decisions drawn from the probabilities. A `cutoff` replaces the draw, and undoes the fairness.
 
         A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
         """
-        return self.model_.predict(X, cutoff=cutoff).astype(self.classes_.dtype)
+        return self.model_.predict(X, cutoff=cutoff, trust=self.trust).astype(self.classes_.dtype)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """One minus the expected error."""
@@ -180,7 +187,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _people(X: Any) -> Any:
-    table = as_table(X)
+    table = as_table(X := as_pandas(X))
     return X if isinstance(X, pd.DataFrame | np.ndarray) else table.to_numpy()
 
 
@@ -207,6 +214,8 @@ def _two_classes(y: Any, positive: Any) -> tuple[Any, int]:
     if isinstance(values[0], str) != isinstance(values[1], str):
         raise ValueError(f"y mixes a word with a number: {listing(values)}. Use two of one kind.")
     classes = np.sort(values)
+    if positive is not None and classes.tolist() == [0, 1]:
+        positive = positive_code(positive)
     if positive is not None and positive not in classes.tolist():
         raise ValueError(f"positive={positive!r} is not among the labels {listing(classes)}.")
     return classes, 1 if positive is None else classes.tolist().index(positive)

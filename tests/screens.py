@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from pathlib import Path
 
 import ipywidgets
 
@@ -22,6 +23,12 @@ def buttons(panel, label):
 
 def press(panel, label):
     buttons(panel, label)[0].click()
+
+
+def words_of(path):
+    """The text of a report."""
+    html = re.sub(r"<style>.*?</style>", "", Path(path).read_text("utf-8"), flags=re.DOTALL)
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?b>", "", html))).split())
 
 
 def seen(widget):

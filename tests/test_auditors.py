@@ -85,5 +85,5 @@ def test_a_function_that_is_no_distance_is_refused(X, distance, cause):
 
 
 def test_a_rescaled_column_is_not_silently_at_distance_zero(X):
-    with pytest.warns(UserWarning, match="'age' lies outside the range"):
+    with pytest.raises(ValueError, match="'age' is on another scale"):
         fl.RankDistance(X, ["age"]).on(X.assign(age=X.age / 100))

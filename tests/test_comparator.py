@@ -12,6 +12,8 @@ import fairlib as fl
 from fairlib.evaluation import best_policy_within
 from fairlib.learners import Hedge
 
+pytestmark = pytest.mark.versions
+
 
 @given(seeds, st.sampled_from([0, 0.1, 0.4]))
 def test_generated_constraints_reach_the_full_programmes_optimum(seed, alpha):

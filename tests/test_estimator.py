@@ -11,6 +11,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import fairlib as fl
 
+pytestmark = pytest.mark.versions
+
 UNMET = {
     "check_classifiers_train": "predict draws from predict_proba, where the check wants its argmax",
 }
@@ -61,6 +63,7 @@ def test_a_failed_fit_names_the_cause_and_changes_nothing(X, y, options, labels,
 
 
 def test_labels_are_aligned_by_index(X, y):
+    X, y = X.rename("p{}".format), y.rename("p{}".format)
     assert quick().fit(X, y[::-1]).history_.equals(quick().fit(X, y).history_)
 
 
@@ -68,7 +71,8 @@ def test_gaps_unseen_categories_and_reordered_columns(X, y):
     X.loc[::7, ["income", "town"]] = None
     model = quick(hypotheses="scores").fit(X, y)
     assert (model.predict_proba(X.iloc[:, ::-1].assign(extra=1)) == model.predict_proba(X)).all()
-    gap, median = X[:1], X[:1].assign(income=X.income.quantile(0.5, interpolation="higher"))
+    gap, median = X[:1], X[:1].assign(income=model.model_.schema.columns[0].median)
+    assert median.income.item() == pytest.approx(X.income.median(), rel=0.02)
     assert (model.predict_proba(gap) == model.predict_proba(median)).all()
     votes = dict(
         zip(model.hypotheses_.names, model.hypotheses_.predict(X[:1].assign(town="Oslo"))[0], strict=True)

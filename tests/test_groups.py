@@ -7,6 +7,8 @@ from sklearn.metrics import zero_one_loss
 import fairlib as fl
 from fairlib.evaluation import search_subgroups
 
+pytestmark = pytest.mark.versions
+
 
 @pytest.mark.parametrize("columns", ["race", ["race", "sex"]])
 def test_agrees_with_fairlearn(columns):
@@ -39,6 +41,9 @@ def test_a_rate_with_nobody_to_count_is_nan_and_makes_no_gap():
 
 def test_series_are_aligned_by_index():
     predicted, groups = pd.Series([1, 1, 0, 0]), pd.Series(list("abab"), index=[0, 2, 1, 3])
+    with pytest.raises(ValueError, match=r"by index.*by position"):
+        fl.group_report(predicted, predicted, groups)
+    predicted, groups = predicted.rename("p{}".format), groups.rename("p{}".format)
     assert fl.group_report(predicted, predicted, groups).selection_rate.tolist() == [1, 0]
 
 

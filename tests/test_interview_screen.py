@@ -11,6 +11,7 @@ import fairlib as fl
 from fairlib.classroom import Lesson
 from fairlib.interview import Outcome
 
+pytestmark = pytest.mark.versions
 LESSON = Lesson()
 JARGON = "[α-ωΑ-Ω]|logistic|lottery|fresh|polic|log-loss|AUC|confidence|certif"
 
@@ -106,7 +107,8 @@ def test_every_ending_says_what_changed_what_it_cost_and_how_sure(X, y, kind, an
     interview = answered(KINDS[kind](X, y, own), answer)
     words = seen(fl.panel(interview))
     assert re.search("answers change.*did that cost.*How sure", words) and not re.search(JARGON, words)
-    assert ("the model is as it was" in words) == (answer == "fair")
+    copied = kind == "scorecard of scores"
+    assert ("the model is as it was" in words) == (answer == "fair" and not copied)
 
     rows, scorecard = Outcome(interview).rows, "scorecard" in kind
     chances = interview.model.chances(
@@ -114,8 +116,11 @@ def test_every_ending_says_what_changed_what_it_cost_and_how_sure(X, y, kind, an
     )
     truth = own[rows] if interview.labels is None else np.asarray(y)[rows]
     wrong = (chances >= 0.5) != (truth >= 0.5) if scorecard else abs(chances - truth)
-    before, now = map(int, re.search(r"made (\d+) in 100 before, and makes (\d+) now", words).groups())
-    assert now == round(100 * wrong.mean()) and f"Before the answers {before}% Now {now}%" in words
+    before, now = map(int, re.search(r"made (\d+) in 100.*? makes (\d+)", words).groups())
+    assert (
+        now == round(100 * wrong.mean())
+        and f"{'The original model' if copied else 'Before the answers'} {before}% Now {now}%" in words
+    )
     assert {1: f"{now - before} more", 0: "No change", -1: f"{before - now} fewer"}[
         np.sign(now - before)
     ] in words

@@ -4,12 +4,12 @@ import json
 import re
 import subprocess
 import sys
-from html import unescape
 
 import numpy as np
 import pandas as pd
 import pytest
 from instances import loans
+from screens import words_of
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -24,6 +24,7 @@ from fairlib.job import Job, JobResults
 from fairlib.report import Findings
 from fairlib.tables import assign_roles
 
+pytestmark = pytest.mark.versions
 X, y = loans(900)
 X = X.assign(sex=np.where(X.index % 2, "f", "m"))
 SCORE = (0.7 * X.income.rank(pct=True) + 0.2 * (X.sex == "m")).round(4)
@@ -38,12 +39,6 @@ def in_a_folder(tmp_path, monkeypatch):
 
 def study(table=TABLE, **roles):
     return assign_roles(table, "paid", **ROLES | roles)
-
-
-def words_of(path):
-    with open(path, encoding="utf-8") as page:
-        html = re.sub(r"<style>.*?</style>", "", page.read(), flags=re.DOTALL)
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?b>", "", html))).split())
 
 
 def answered(job, n=1000):
@@ -84,10 +79,12 @@ def test_from_scores_and_some_labels_to_a_report_that_can_be_recomputed():
     assert held_out["blind regression"].tolist() == pytest.approx(blind.tolist())
     rates = pd.read_csv("out/groups.csv").set_index(["when", "town"]).selection_rate
     for town, people in held_out.groupby("group: town"):
-        stages = [people[stage] for stage in ("your scores", "before", "after")]
+        stages = [people[stage] for stage in ("your scores", "after")]
         cells = " ".join(f"{p.mean():.1%} {(p >= 0.5).mean():.1%} at the cut-off" for p in stages)
         assert f"town: {town} {len(people)} {cells}" in report
-        assert [rates[p.name, town] for p in stages] == pytest.approx([p.mean() for p in stages])
+        assert [rates[when, town] for when in ("before", "after")] == pytest.approx(
+            [(p >= 0.5).mean() for p in stages]
+        )
 
     model, twins = fl.load_model("out/model.json"), pd.read_csv("out/twins.csv", index_col=0)
     flips = fl.twin_report(model, TABLE[model.schema.names]).flips["sex"]
@@ -143,7 +140,7 @@ def test_a_person_gets_a_scorecard_unless_something_else_was_begun():
         return job.account().method if job.answered else "scorecard" if job.run.record.scorecard else None
 
     assert method() == "scorecard"
-    assert method(of=study(similar_on=["age"]), n_rounds=20) == "batches"
+    assert method(of=study(similar_on=["age"], prediction=None, drop=["score"]), n_rounds=20) == "batches"
     labelled = study()  # as version 0.2 began it
     old = fl.Interview.repair(labelled.predicted, labelled.X, ids=labelled.ids, n_questions=3)
     old.answer("unfair")
@@ -186,8 +183,10 @@ def test_an_unfinished_run_leaves_finished_results(tmp_path):
 
 
 def test_a_repeated_id_is_not_set_aside_in_silence():
-    with pytest.warns(UserWarning, match="'ref' was set aside.*pass it as id"):
-        study(TABLE.assign(ref=(X.index // 3 * 2 + X.index % 2).map("A{}".format)), id=None)
+    table = TABLE.assign(ref=(X.index // 3 * 2 + X.index % 2).map("A{}".format))
+    with pytest.raises(ValueError, match=r"'ref' looks like an id.*pass it as id"):
+        study(table, id=None)
+    assert study(table, id=None, trust=True).set_aside == ["ref"]
 
 
 def test_a_repair_that_brings_in_a_column_is_warned_of():

@@ -1,19 +1,26 @@
 """However new rows differ from the training rows: the right chance, or a message that names the column."""
 
+import warnings
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from instances import loans
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import fairlib as fl
+from fairlib.auditors import MeritDistance
+from fairlib.tables.plausible import UnknownValues
 
 X, y = loans(1000)
 X = X.assign(rate=(X.age / 300).round(3), owner=X.income > 2300, grade=X.age % 4 + 1)
 SCORES = (X.income.rank(pct=True) * 0.8 + 0.1).rename("risk")
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.versions, pytest.mark.filterwarnings("error")]
 
 
 def saved(model, folder):
@@ -68,44 +75,114 @@ def test_a_copy_in_any_file_gets_the_same(model, tmp_path, suffix, like):
 
 NEW = X[:200]
 RENAMED = (NEW.town != "Zürich").sum()
-DOUBTED = {
+REFUSED = {
     f"'town', {RENAMED} of 200 rows .* 'Oslo'": NEW.assign(town=NEW.town.where(NEW.town == "Zürich", "Oslo")),
-    "'town', 200 of 200 rows .*missing": NEW.assign(town=None),
-    "'town', 1 of 1 rows .* '2'": NEW[:1].assign(town=2),
+    "'town', 200 of 200 rows are empty": NEW.assign(town=None),
     "'income', 200 of 200 rows are empty": NEW.assign(income=np.nan),
-    "'income', 1 of 200 rows are empty": NEW.assign(income=NEW.income.mask(NEW.index == 5)),
-    "'income', .* another unit": NEW.assign(income=NEW.income / 1000),
-    "'rate', 1 of 1 rows .* 10, for one": NEW[:1].assign(rate=10),
-    "'age', 2 of 200 rows .* -999": NEW.assign(age=NEW.age.mask(NEW.index < 2, -999)),
-    "'grade', .* another code": NEW.assign(grade=NEW.grade + 1),
+    "'income', 200 of 200 rows .* another unit": NEW.assign(income=NEW.income / 1000),
+    "'(income|age)', .* of 200 rows .* swapped": NEW.assign(income=NEW.age, age=NEW.income),
+    "'rate', 200 of 200 rows": NEW.assign(rate=100 * NEW.rate),
+    "'age', 20 of 200 rows .* -999": NEW.assign(age=NEW.age.mask(NEW.index < 20, -999)),
+    "'age', 60 of 200 rows": NEW.assign(age=NEW.age.mask(NEW.index < 60, 12 * NEW.age)),
+    "'grade', .* of 200 rows": NEW.assign(grade=NEW.grade > 2),
+}
+SCORED_WITH_A_WARNING = {
+    "'town', 1 of 1 rows .* '2'": NEW[:1].assign(town=2),
+    "'town', 3 of 200 rows .* 'Oslo'": NEW.assign(town=NEW.town.mask(NEW.index < 3, "Oslo")),
+    "'income', 1 of 200 rows are empty.* median": NEW.assign(income=NEW.income.mask(NEW.index == 5)),
+    "'income', 1 of 1 rows .* 100000": NEW[:1].assign(income=1e5),
+    "'income', 2 of 200 rows": NEW.assign(income=NEW.income.mask(NEW.index < 2, 1e6)),
     "by position, as 'income', 'age'": NEW.to_numpy(),
 }
 
 
-@pytest.mark.parametrize("doubt", DOUBTED)
-def test_what_cannot_be_mended_is_named_and_counted(model, doubt):
-    with pytest.warns(UserWarning, match=doubt):
-        model.chances(DOUBTED[doubt])
+@pytest.mark.parametrize("cause", REFUSED)
+def test_rows_that_cannot_be_what_training_saw_are_refused_unless_trusted(model, cause):
+    for use in (model.chances, model.predict, model.predict_proba):
+        with pytest.raises(ValueError, match=f"{cause}.*trust=True"):
+            use(REFUSED[cause])
+        assert len(use(REFUSED[cause], trust=True)) == 200
 
 
-def test_gaps_and_rare_categories_pass_as_often_as_in_training():
-    table = X.assign(income=X.income.mask(X.index % 10 == 0), job=(X.age % 40).map("job {}".format))
-    model = fl.Interview.scorecard(table, y, folder=None).model
-    model.chances(table), model.chances(table[:1])
-    for name in ("income", "job"):
-        with pytest.warns(UserWarning, match=name):
-            model.chances(table.assign(**{name: table[name].mask(table.index % 2 == 0)}))
+@pytest.mark.parametrize("rule", SCORED_WITH_A_WARNING)
+def test_a_few_odd_rows_are_scored_and_the_rule_is_named(model, rule):
+    with pytest.warns(UserWarning, match=rule):
+        model.chances(SCORED_WITH_A_WARNING[rule])
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_column_that_starts_at_zero_is_doubted_only_if_it_has_changed(seed):
-    rng = np.random.default_rng(seed)
-    old, new = (pd.DataFrame({"share": rng.random(1000), "years": rng.gamma(2, 4, 1000)}) for _ in range(2))
-    model = fl.Interview.teach(old, y, folder=None).model
-    model.chances(new)
-    for years in (new.years > 1, new.years / 12, new.years.mask(new.index == 3, -1)):
-        with pytest.warns(UserWarning, match="'years'"):
-            model.chances(new.assign(years=years))
+def subgroups(table):
+    for name, values in table.items():
+        yield table[values.isna()]
+        if values.dtype.kind in "if":
+            yield from (table.nsmallest(n, name) for n in (1, 20, 200))
+            yield from (table.nlargest(n, name) for n in (1, 20, 200))
+        else:
+            yield from (table[values == level] for level in values.value_counts().index[[0, -1]])
+
+
+def skewed(n):
+    rng = np.random.default_rng(0)
+    columns = {
+        "wealth": rng.lognormal(10, 1.5, n),
+        "debt": rng.exponential(9000, n) * (rng.random(n) < 0.3),
+        "share": np.where(rng.random(n) < 0.1, np.nan, rng.random(n)),
+        "job": rng.zipf(1.6, n).astype(str),
+    }
+    return pd.DataFrame(columns).astype({"job": "category"}), rng.integers(2, size=n)
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param("german", marks=pytest.mark.slow), "compas", "adult", "skewed"]
+)
+def test_no_subgroup_and_no_fold_is_refused(name):
+    warnings.simplefilter("ignore", UnknownValues)
+    table, labels = skewed(4000)
+    if name != "skewed":
+        data = fl.load_dataset(name)
+        table, labels = data.X[:4000], data.y[:4000]
+    estimator = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2)
+    assert cross_val_score(estimator, table[:300], labels[:300], cv=5, error_score="raise").min() > 0
+    model = estimator.fit(table[: len(table) // 2], labels[: len(table) // 2]).model_
+    for people in filter(len, subgroups(table)):
+        model.schema.conform(people)
+
+
+@pytest.mark.parametrize("name", ["wealth", "debt", "share"])
+@pytest.mark.parametrize("factor", [1000, 1 / 1000])
+def test_another_unit_is_refused_even_if_the_range_starts_at_zero(name, factor):
+    table, labels = skewed(2000)
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2).fit(table[[name]][:1500], labels[:1500])
+    with pytest.raises(ValueError, match=f"'{name}'.*another unit"):
+        model.predict(factor * table[[name]][1500:])
+
+
+def test_an_id_that_follows_the_label_is_refused_and_any_other_is_named():
+    by_label = X.assign(customer_id=y.rank(method="first"))
+    for fit in (partial(fl.Interview.scorecard, folder=None), fl.AuditedClassifier(n_rounds=2).fit):
+        with pytest.raises(ValueError, match="'customer_id' seems to number the people"):
+            fit(by_label, y)
+    fl.Interview.scorecard(by_label, y, ignore="customer_id", folder=None)
+    fl.Interview.scorecard(by_label, y, trust=True, folder=None)
+    with pytest.warns(UserWarning, match="'customer_id' seems to hold names, identifiers"):
+        model = fl.AuditedClassifier(n_rounds=2).fit(X.assign(customer_id=X.index), y)
+    model.predict(X.assign(customer_id=X.index + 10**6))
+
+
+def test_scores_that_run_against_the_labels_are_refused_and_weak_ones_are_not():
+    with pytest.raises(ValueError, match="opposite outcome"):
+        fl.Interview.scorecard(X, y, scores=1 - SCORES, folder=None)
+    noise = pd.Series(np.random.default_rng(1).random(len(X)))
+    for weak in (noise, 1 - noise):
+        fl.Interview.scorecard(X, y, scores=weak, folder=None)
+
+
+@pytest.mark.parametrize(
+    "distance", [fl.RankDistance(X, ["age"]), MeritDistance(X[["age", "rate"]], ["rate"])]
+)
+def test_a_scaler_before_the_estimator_is_refused(distance):
+    estimator = fl.AuditedClassifier(fl.SimulatedAuditor(distance), n_rounds=2)
+    with pytest.raises(ValueError, match="'age' is on another scale"):
+        make_pipeline(StandardScaler().set_output(transform="pandas"), estimator).fit(X[["age", "rate"]], y)
 
 
 def test_names_that_training_did_not_have_are_not_trusted():
@@ -122,14 +199,14 @@ def test_a_point_is_not_guessed_after_training_on_decimal_commas(tmp_path):
         fl.read_table(tmp_path / "new.csv", like=saved(model, tmp_path))
 
 
-def test_ids_do_not_lose_their_zeros_in_silence(model, tmp_path):
+def test_padded_ids_draw_as_plain_ones_do(model, tmp_path):
+    warnings.filterwarnings("ignore", ".*lost its leading zeros")
     table = NEW.assign(ref=NEW.index.map("{:05}".format))
     table.to_csv(path := tmp_path / "new.csv", index=False)
-    with pytest.warns(UserWarning, match="'00000' has another draw"):
-        decisions = model.predict(table, ids="ref")
-    with pytest.warns(UserWarning, match="'ref' lost its leading zeros"):
-        fl.read_table(path, like=model)
-    assert (model.predict(fl.read_table(path, like=model, text="ref"), ids="REF") == decisions).all()
+    decisions = model.predict(NEW, ids=NEW.index, draw=True)
+    for same in (table, fl.read_table(path, like=model), fl.read_table(path, like=model, text="ref")):
+        assert (model.predict(same, ids="REF", draw=True) == decisions).all()
+    assert (model.predict(NEW, ids=NEW.index + 1, draw=True) != decisions).any()
 
 
 def test_only_a_score_given_by_name_is_trusted_by_name(tmp_path):
@@ -138,14 +215,13 @@ def test_only_a_score_given_by_name_is_trusted_by_name(tmp_path):
     assert (by_name.chances(table) == SCORES).all()
     derived = saved(fl.Interview.repair(1 - SCORES, X, folder=None).model, tmp_path)
     assert (derived.chances(table, scores=1 - SCORES) == 1 - SCORES).all()
-    with pytest.raises(ValueError, match="'risk', and these run the other way"):
-        derived.chances(table)
-    with pytest.warns(UserWarning, match="need not be those in the column 'risk'"):
-        derived.chances(table[:1])
+    for people in (table, table[:1]):
+        with pytest.raises(ValueError, match="only bore the name 'risk'"):
+            derived.chances(people)
     for scores in (SCORES / 100, SCORES.round()):
-        with pytest.warns(UserWarning, match="'risk', 1,000 of 1,000 rows"):
+        with pytest.raises(ValueError, match=r"'risk', .* of 1,000 rows are out of scale"):
             by_name.chances(X, scores=scores)
-    with pytest.warns(UserWarning, match="low for the kind of people who had high ones"):
+    with pytest.raises(ValueError, match="low for the kind of people who had high ones"):
         by_name.chances(X, scores=1 - SCORES)
 
 

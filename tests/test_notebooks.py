@@ -1,7 +1,11 @@
-"""Every notebook runs, in both editions, and what is committed is clean."""
+"""Every notebook runs, and what is committed is clean.
+
+Each is executed once. A chapter with exercises runs as its student edition, with the solutions at the end.
+"""
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -10,7 +14,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 from wrong_answers import RIGHT, WRONG
 
-from fairlib.course import cli, self_check
+from fairlib.course import self_check
 from fairlib.course.editions import for_reading, for_students
 from fairlib.course.exercises import NOT_YET, PASSED
 from fairlib.course.runner import course_notebooks, execute, find_notebook
@@ -30,11 +34,15 @@ TAKE_NAMES = """globals().update({{
     and not callable(value) and type(value) is not type(np)
 }})"""
 
-pytestmark = pytest.mark.slow
-
 
 def each(paths):
     return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def each_executed(paths):
+    """One worker executes a notebook, and so takes all the tests of it."""
+    marks = {path: [pytest.mark.slow, pytest.mark.xdist_group(path.stem)] for path in paths}
+    return pytest.mark.parametrize("path", [pytest.param(p, id=p.stem, marks=marks[p]) for p in paths])
 
 
 def tagged(notebook, tag):
@@ -48,14 +56,6 @@ def printed(cell):
 def figures(notebook):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     return [output.metadata.figure for output in outputs if "figure" in output.get("metadata", {})]
-
-
-@pytest.fixture(scope="module")
-def full(tmp_path_factory):
-    out = tmp_path_factory.mktemp("full")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("FAIRLIB_FIGURES", str(out / "figures"))
-        return out, execute(NOTEBOOKS, out, cwd=out)
 
 
 def with_answers(notebook, original):
@@ -73,38 +73,42 @@ def with_answers(notebook, original):
     return notebook
 
 
-@pytest.fixture(scope="module")
-def student(tmp_path_factory):
-    out = tmp_path_factory.mktemp("student")
-    cli.copy(out / "blank", student=True)
-    for path in WITH_EXERCISES:
-        blank = nbformat.read(out / "blank" / path.name, 4)
-        nbformat.write(with_answers(blank, nbformat.read(path, 4)), out / "blank" / path.name)
-    blanks = [out / "blank" / path.name for path in WITH_EXERCISES]
-    (sweeps,) = [path for path in blanks if "seed" not in papermill.inspect_notebook(path)]
-    blanks.remove(sweeps)
-    return out, execute(blanks, out, {"seed": "1"}, out) | execute([sweeps], out, {"n_seeds": "2"}, out)
+@pytest.fixture(scope="session")
+def executed(tmp_path_factory):
+    @cache
+    def run(path, **parameters):
+        """The executed notebook, and the folder of its figures."""
+        out, notebook = tmp_path_factory.mktemp(path.stem), nbformat.read(path, 4)
+        if path in WITH_EXERCISES:
+            notebook = with_answers(for_students(nbformat.read(path, 4)), notebook)
+        nbformat.write(notebook, out / path.name)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("FAIRLIB_FIGURES", str(out / "figures"))
+            failures = execute([out / path.name], out / "executed", parameters, out)
+        return failures, out
+
+    def read(path, **parameters):
+        failures, out = run(path, **parameters)
+        assert not failures, failures
+        return nbformat.read(out / "executed" / path.name, 4), out / "figures"
+
+    return read
 
 
-@each(WITH_CODE)
-def test_it_runs_and_prints_its_parameters(full, path):
-    out, failures = full
-    assert path.stem not in failures, failures[path.stem]
-    notebook = nbformat.read(out / path.name, 4)
+@each_executed(WITH_CODE)
+def test_it_runs_and_prints_its_parameters(executed, path):
+    notebook, _ = executed(path)
     assert len(tagged(notebook, "parameters")) == 1
     (line,) = re.findall("Parameters: .*", "".join(map(printed, notebook.cells)))
     assert set(re.findall(r"(\w+)=", line)) == set(papermill.inspect_notebook(path))
 
 
-@each(CHAPTERS)
-def test_its_figures_are_exported_and_are_those_committed(full, path):
-    names = figures(nbformat.read(full[0] / path.name, 4))
+@each_executed(CHAPTERS)
+def test_its_figures_are_exported_and_are_those_committed(executed, path):
+    notebook, folder = executed(path)
+    names = figures(notebook)
     assert names and names == figures(nbformat.read(path, 4))
-    assert all(
-        (full[0] / f"figures/{name}.{kind}").stat().st_size
-        for name in names
-        for kind in ("pdf", "png", "csv")
-    )
+    assert all((folder / f"{name}.{kind}").stat().st_size for name in names for kind in ("pdf", "png", "csv"))
 
 
 def test_figure_names_are_distinct():
@@ -113,34 +117,33 @@ def test_figure_names_are_distinct():
 
 
 @each(WITH_EXERCISES)
-def test_each_self_check_fails_on_the_blank_and_passes_on_the_solution(full, path):
-    notebook = nbformat.read(full[0] / path.name, 4)
-    checks, solutions = (
-        tagged(notebook, "self-check"),
-        [c for c in tagged(notebook, "solution") if c.cell_type == "code"],
-    )
-    assert len(checks) == len(solutions) == len(tagged(notebook, "exercise")) > 0
-    assert all(printed(cell).startswith(NOT_YET) for cell in checks)
-    assert all(PASSED in printed(cell) for cell in solutions)
+def test_each_exercise_has_a_check_and_a_solution_that_the_student_edition_lacks(path):
+    notebook = nbformat.read(path, 4)
+    solutions = [cell for cell in tagged(notebook, "solution") if cell.cell_type == "code"]
+    assert len(tagged(notebook, "self-check")) == len(solutions) == len(tagged(notebook, "exercise")) > 0
+    assert not any(cell.get("outputs") or "Solution" in cell.source for cell in for_students(notebook).cells)
 
 
-@each(WITH_EXERCISES)
-def test_the_student_edition_runs_with_another_seed_and_no_wrong_answer_passes(student, path):
-    out, failures = student
-    assert path.stem not in failures, failures[path.stem]
-    blank = nbformat.read(out / "blank" / path.name, 4)
-    assert not any(cell.get("outputs") or "Solution" in cell.source for cell in blank.cells[:-1])
-    for cell in tagged(nbformat.read(out / path.name, 4), "self-check"):
+def assert_checks_judge_rightly(notebook):
+    checks = tagged(notebook, "self-check")
+    for cell in checks:
+        assert printed(cell).startswith(f"{NOT_YET}: fill in")
         assert printed(cell).count(NOT_YET) > 1 and PASSED not in printed(cell)
         assert not re.search("not defined|positional argument", printed(cell))  # wrong, and not merely broken
         on_none, on_true = printed(cell).splitlines()[-2:]
         assert "It should return" in on_none and "It should return" in on_true
+    said = printed(notebook.cells[-1])
+    assert said.count(f"Our solution: {PASSED}") == len(checks) and NOT_YET not in said
 
 
-@each(WITH_EXERCISES)
-def test_a_right_answer_passes_whatever_a_student_has_named_other_things(student, path):
-    said = printed(nbformat.read(student[0] / path.name, 4).cells[-1])
-    assert PASSED in said and NOT_YET not in said
+@each_executed(WITH_EXERCISES)
+def test_blanks_and_wrong_answers_fail_and_right_ones_pass_whatever_else_a_student_has_named(executed, path):
+    assert_checks_judge_rightly(executed(path)[0])
+
+
+@each_executed([find_notebook("02"), find_notebook("04")])
+def test_the_checks_hold_under_another_seed(executed, path):
+    assert_checks_judge_rightly(executed(path, seed="1")[0])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Small files that stand for vast tables, and files that are no tables."""
 
+from zipfile import ZipFile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,8 @@ from openpyxl.styles import Font
 
 import fairlib as fl
 from fairlib._utils.checks import LIMITS
+
+pytestmark = pytest.mark.versions
 
 
 def workbook(tmp_path, **cells):
@@ -70,3 +74,40 @@ def test_a_packed_file_counts_as_what_it_unpacks_to(tmp_path, monkeypatch):
         assert path.stat().st_size < 100_000
         with pytest.raises(ValueError, match="Too many bytes"):
             fl.read_table(path)
+
+
+def test_one_long_text_in_many_rows_counts_in_each(tmp_path, monkeypatch):
+    table = pd.DataFrame({"a": ["x" * 1000] * 200, "b": 0})
+    table.to_excel(tmp_path / "table.xlsx", index=False), table.to_parquet(tmp_path / "table.parquet")
+    monkeypatch.setitem(LIMITS, "bytes in a file", 100_000)
+    monkeypatch.delattr(pd, "read_parquet")
+    for path in tmp_path.iterdir():
+        with pytest.raises(ValueError, match="Too many bytes"):
+            fl.read_table(path)
+
+
+def rewritten(path, change):
+    with ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, change(name, content))
+    return path
+
+
+def test_a_workbook_that_cannot_be_read_says_why(tmp_path):
+    usual, strict = b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument"
+    with pytest.raises(ValueError, match="Strict Open XML"):
+        fl.read_table(rewritten(workbook(tmp_path), lambda _, content: content.replace(usual, strict)))
+    with pytest.raises(ValueError, match="damaged or cut short"):
+        fl.read_table(
+            rewritten(workbook(tmp_path), lambda name, xml: xml[:-200] if "sheet1" in name else xml)
+        )
+    path = workbook(tmp_path)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(ValueError, match="damaged or cut short"):
+        fl.read_table(path)
+
+
+def test_a_workbooks_line_break_is_a_space(tmp_path):
+    assert fl.read_table(workbook(tmp_path, A4="b_x000D_\nc")).group[2] == "b c"

@@ -14,6 +14,8 @@ from test_tables import read
 import fairlib as fl
 from fairlib.tables import assign_roles, results_folder
 
+pytestmark = pytest.mark.versions
+
 
 def column(tmp_path, *cells, **options):
     return read(tmp_path, "a,b\n" + "".join(f"{cell},x\n" for cell in cells), **options).a
@@ -46,15 +48,14 @@ def test_a_dropped_unit_is_reported(tmp_path, cells, unit):
         assert column(tmp_path, *cells).tolist() == [1, 2]
 
 
-@pytest.mark.parametrize("cells", [["1 year", "6 months"], ["12 kg", "15"], ["12 USD", "13 EUR"]])
-def test_amounts_with_no_prevailing_unit_are_named(tmp_path, cells):
-    with pytest.warns(UserWarning, match="'a' was read as text, because it has no one unit"):
-        assert column(tmp_path, *cells).tolist() == cells
-
-
-def test_a_currency_sign_and_a_unit_go_together(tmp_path):
-    with pytest.warns(UserWarning, match="unit 'k' was dropped"):
-        assert column(tmp_path, "$45k", "$60.5k").tolist() == [45, 60.5]
+@pytest.mark.parametrize(
+    "cells",
+    [["1 year", "6 months"], ["12 kg", "15"], ["12 USD", "13 EUR"], ["50k", "60k"], ["$45K", "$1.2M"]],
+)
+def test_amounts_that_are_shortened_or_in_several_units_are_refused(tmp_path, cells):
+    with pytest.raises(ValueError, match="'a' holds amounts that are shortened, or in no one unit"):
+        column(tmp_path, *cells)
+    assert column(tmp_path, *cells, text="a").tolist() == cells
 
 
 @pytest.mark.parametrize("missing", [-999, "-999", [-999.0]])
@@ -95,18 +96,21 @@ def test_a_word_for_a_gap_can_be_named(tmp_path):
 
 
 @pytest.mark.parametrize("cells", [["EU", "NA", "AS"], ["+", "-", "+"]])
-def test_a_gap_that_looks_like_the_other_values_is_named(tmp_path, cells):
-    with pytest.warns(UserWarning, match=f"'{cells[1]}' was read as a gap.*text='a'"):
-        column(tmp_path, *cells)
-    assert column(tmp_path, *cells, text="a").tolist() == cells
+def test_a_word_for_a_gap_is_a_value_among_its_like(tmp_path, cells):
+    assert column(tmp_path, *cells).tolist() == cells
+    assert column(tmp_path, *cells, missing=cells[1]).count() == 2
+    assert column(tmp_path, "Y", cells[1], "N").count() == 2
 
 
-@pytest.mark.filterwarnings("ignore:.*as a title")
-@pytest.mark.parametrize("form", ["{}", "|a junk line\n{}\n"])
+def test_a_title_without_a_header_could_be_a_person(tmp_path):
+    with pytest.raises(ValueError, match="Row 1 fills only one cell"):
+        read(tmp_path, "Loans\n31,clerk,yes,1\n45,cook,no,2\n", header=False)
+    assert len(read(tmp_path, "30,,,1\n31,clerk,yes,1\n45,cook,no,2\n", header=False)) == 3
+
+
+@pytest.mark.parametrize("form", ["{}", "\n{}\n"])
 @pytest.mark.parametrize("sep", [",", ", ", " "])
 def test_a_file_without_a_header_keeps_every_row(tmp_path, form, sep):
-    if sep == " " and "junk" in form:
-        form = "\n{}"
     content = form.format("31,clerk,yes\n45,cook,no\n31,clerk,yes\n".replace(",", sep) * 3)
     with pytest.raises(ValueError, match="header=False"):
         read(tmp_path, content)
@@ -133,7 +137,8 @@ def test_a_column_that_repeats_another_is_read_once(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "kind"), [(gzip.compress(b"a,b"), "gzip"), (b"PK\3\4", "zip"), (b"\xd0\xcf\x11\xe0", "xls")]
+    ("content", "kind"),
+    [(gzip.compress(b"a,b", mtime=0), "gzip"), (b"PK\3\4", "zip"), (b"\xd0\xcf\x11\xe0", "xls")],
 )
 def test_another_format_is_named(tmp_path, content, kind):
     with pytest.raises(ValueError, match=kind):
@@ -204,9 +209,11 @@ def test_new_rows_are_read_as_the_training_rows_were(tmp_path, trained):
         (lambda X: X.assign(income=X.income * 100), "another unit"),
     ],
 )
-def test_strange_new_rows_get_a_warning(X, y, change, doubt):
-    with pytest.warns(UserWarning, match=doubt):
-        fl.AuditedClassifier(n_rounds=5).fit(X, y).predict(change(X))
+def test_strange_new_rows_are_refused_unless_trusted(X, y, change, doubt):
+    model = fl.AuditedClassifier(n_rounds=5).fit(X, y)
+    with pytest.raises(ValueError, match=doubt):
+        model.predict(change(X))
+    assert len(model.set_params(trust=True).predict(change(X))) == len(X)
 
 
 def test_identifiers_names_and_dates_are_set_aside_and_an_index_of_credit_is_not(X, y):
@@ -218,7 +225,7 @@ def test_identifiers_names_and_dates_are_set_aside_and_an_index_of_credit_is_not
         "applied": [f"2020-03-{1 + i % 28:02}" for i in X.index],
     }
     table = X.assign(**extra, credit_index=rng.random(300), y=y)
-    assert assign_roles(table, "y").set_aside == list(extra)
+    assert assign_roles(table, "y", trust=True).set_aside == list(extra)
     with pytest.warns(UserWarning, match="'email' seems to hold names"):
         fl.AuditedClassifier(n_rounds=5).fit(X.assign(email=[f"{i}@example.org" for i in X.index]), y)
 
@@ -241,13 +248,13 @@ def test_ordinary_tables_raise_no_doubt():
 
 
 def test_a_shuffled_y_beside_a_fresh_index_names_both_readings(X, y):
-    with pytest.warns(UserWarning, match="by index.*by position"):
+    with pytest.raises(ValueError, match=r"by index.*by position"):
         fl.AuditedClassifier(n_rounds=5).fit(X, y.sample(frac=1, random_state=0))
 
 
 def test_predictions_that_could_be_labels_or_probabilities():
     arguments = [0, 0, 1, 1], [1.0, 1, 0, 0], list("aabb"), 0
-    with pytest.warns(UserWarning, match="kind="):
+    with pytest.raises(ValueError, match="kind="):
         fl.group_report(*arguments)
     rates = [
         fl.group_report(*arguments, kind=kind).selection_rate.tolist() for kind in ("labels", "probabilities")
@@ -258,7 +265,7 @@ def test_predictions_that_could_be_labels_or_probabilities():
 def test_a_users_scores(X, y):
     table = X.assign(y=y.map({0: "bad", 1: "good"}), score=X.income.rank(pct=True))
     roles = {"positive": "good", "prediction": "score"}
-    with pytest.warns(UserWarning, match="opposite outcome"):
+    with pytest.raises(ValueError, match="opposite outcome"):
         assign_roles(table.assign(score=1 - table.score), "y", **roles)
     with pytest.raises(ValueError, match="'score' is empty in row 8"):
         assign_roles(table.assign(score=table.score.mask(table.index == 7)), "y", **roles)
@@ -291,8 +298,8 @@ def test_a_file_that_cannot_be_replaced_leaves_the_folder_as_it_was(tmp_path, mo
 def test_too_much_is_refused_before_the_slow_part(tmp_path, monkeypatch):
     monkeypatch.delattr("sklearn.linear_model.LogisticRegression.fit")
     monkeypatch.delattr("pandas.read_csv")
-    wide = pd.DataFrame(np.random.default_rng(0).integers(30, size=(300, 420))).astype("category")
+    wide = pd.DataFrame(np.random.default_rng(0).integers(30, size=(600, 420))).astype("category")
     with pytest.raises(ValueError, match="Too many hypotheses"):
-        fl.scores(wide, np.arange(300) % 2)
+        fl.scores(wide, np.arange(600) % 2)
     with pytest.raises(ValueError, match="Too many rows: 5,000,001"):
         read(tmp_path, "a,b\n" + "1,2\n" * 5_000_001)

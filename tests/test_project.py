@@ -160,5 +160,6 @@ def test_it_works_when_installed_elsewhere(checkout, tmp_path, route):
     call(binaries / "python", "-c", script)
     call(binaries / "fairlib-course", "copy", "course")
     assert len(list(tmp_path.glob("course/*.ipynb"))) == len(list(ROOT.glob("notebooks/*.ipynb")))
-    call(binaries / "fairlib-course", "run", "course/panel.ipynb", "course/11_your_own_data.ipynb")
-    assert (tmp_path / "results/summary.json").exists()
+    if route == "wheel":  # both routes install the same files
+        call(binaries / "fairlib-course", "run", "course/panel.ipynb", "course/11_your_own_data.ipynb")
+        assert (tmp_path / "results/summary.json").exists()

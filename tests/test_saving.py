@@ -2,18 +2,26 @@
 
 import errno
 import json
+import os
 import shutil
+import tempfile
 from datetime import datetime
-from functools import partialmethod
+from functools import partial, partialmethod
+from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from filelock import FileLock
-from instances import short
+from instances import by_age, short
+from screens import seen
 
 import fairlib as fl
+from fairlib.course import cli
 from fairlib.interview import load_record
 from fairlib.tables import results_folder
+
+pytestmark = pytest.mark.versions
 
 
 def test_the_latest_file_is_the_latest_by_count_and_a_copy_is_none(X, y, tmp_path, monkeypatch):
@@ -86,6 +94,82 @@ def test_any_dtypes_gap_is_a_gap(X, y, tmp_path, backend):
     plain = X.assign(old=(X.age > 40).astype(float)).mask(pd.Series(X.index % 7 == 0), axis=0)
     typed = plain.astype({"old": "boolean"}).convert_dtypes(dtype_backend=backend)
     interview = short(typed, y, folder=tmp_path).simulate(lambda *_: (0, 1))
-    assert short(plain, y, folder=tmp_path).answers == interview.answers
+    assert short(plain, y, folder=tmp_path).simulate(lambda *_: (0, 1)).path == interview.path
     assert (interview.model.chances(typed) == interview.model.chances(plain)).all()
     fl.write_report(interview, tmp_path / "report.html")
+
+
+@pytest.mark.parametrize("begin", [short, partial(fl.Sitting.teach, n_batches=5)])
+def test_a_person_never_inherits_a_programs_answers(X, y, tmp_path, begin):
+    trial = begin(X, y, folder=tmp_path).simulate(by_age(X), 3)
+    kept = trial.path.read_bytes()
+    assert begin(X, y, folder=tmp_path).simulate(by_age(X), 0).record.verdicts == trial.record.verdicts
+    person = begin(X, y, folder=tmp_path)
+    assert not person.record.verdicts
+    person.answer("fair") if begin is short else person.judge(None)
+    assert begin(X, y, folder=tmp_path).record.verdicts == person.record.verdicts and not person.simulated
+    assert trial.path.read_bytes() == kept
+
+
+def test_a_screen_does_not_go_on_from_a_trial(X, y):
+    interview = short(X, y).simulate(by_age(X), 3)
+    assert "Before you start" in seen(fl.panel(interview)) and not interview.answers
+
+
+def test_a_chooser_continues_under_another_python_and_an_edited_one_does_not(X, y, tmp_path, monkeypatch):
+    def chooser(pairs, answers, rng):
+        return pairs.gap.idxmax(), pairs.gap.max()
+
+    first = short(X, y, folder=tmp_path, questions=chooser)
+    first.answer("unfair"), first.answer("fair")
+    monkeypatch.setattr("fairlib.interview.plan.code_hash", lambda _: "compiled otherwise")
+    assert short(X, y, folder=tmp_path, questions=chooser).answers == first.answers
+    assert not short(X, y, folder=tmp_path, questions=chooser, n_checks=4).answers
+
+    def chooser(pairs, answers, rng):
+        return 0, pairs.gap[0]
+
+    assert not short(X, y, folder=tmp_path, questions=chooser).answers
+
+
+@pytest.mark.skipif(
+    not hasattr(os, "geteuid") or os.geteuid() != 0, reason="Only root can act as two accounts"
+)
+def test_two_accounts_can_save_in_a_sticky_folder(X, y):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o1777)
+        short(X, y, folder=folder).answer("fair")
+        os.seteuid(65534)
+        try:
+            second = short(X, y, folder=folder)
+            second.answer("unfair"), second.answer("unfair")
+            assert len(short(X, y, folder=folder).answers) == 2
+        finally:
+            os.seteuid(0)
+        assert len(short(X, y, folder=folder).answers) == 1
+
+
+def test_a_save_waits_for_a_reader_as_windows_needs(X, y, tmp_path, monkeypatch):
+    refusals = [PermissionError(errno.EACCES, "in use")] * 2
+
+    def replace(source, destination, real=Path.replace):
+        if refusals:
+            raise refusals.pop()
+        return real(source, destination)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr("fairlib._utils.storage.PAUSES", [0, 0])
+    short(X, y, folder=tmp_path).answer("fair")
+    assert len(short(X, y, folder=tmp_path).answers) == 1
+
+
+def test_results_are_not_drafted_in_a_private_folder(tmp_path):
+    (ordinary := tmp_path / "ordinary").mkdir()
+    with results_folder(tmp_path / "results", {}) as draft:
+        assert draft.parent.stat().st_mode == ordinary.stat().st_mode
+
+
+def test_the_printed_command_is_quoted_for_windows(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(cli, "sys", SimpleNamespace(platform="win32", executable=r"C:\My Python\python.exe"))
+    cli.copy(tmp_path, student=False)
+    assert r'"C:\My Python\python.exe" -m jupyterlab' in capsys.readouterr().out

@@ -33,7 +33,7 @@ SERIES = {
     "lesson": "a-student-2b6e0dae",
 }
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*gives the label away")
+pytestmark = [pytest.mark.versions, pytest.mark.filterwarnings("ignore:.*gives the label away")]
 
 
 def unpickled(name):
@@ -45,7 +45,8 @@ def unpickled(name):
 def assert_same(model, people, expected):
     scores = {"scores": "risk"} if model.repair and not model.repair.fitted else {}
     np.testing.assert_allclose(model.chances(people[:12], **scores), expected["chances"], atol=1e-9)
-    assert model.predict(people[:12], ids=range(12), **scores).tolist() == expected["draws"]
+    assert model.predict(people[:12], ids=range(12), draw=True, **scores).tolist() == expected["draws"]
+    assert model.cutoff == (0.5 if hasattr(model.policy, "points") else None)
     assert model.explain(people.iloc[[1]], **scores).parts.to_dict() == pytest.approx(expected["parts"])
     assert (model.certificate and model.certificate.beta()) == pytest.approx(expected["beta"])
 

@@ -1,4 +1,5 @@
 import importlib
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -43,6 +44,7 @@ def fits(monkeypatch):
     return seen
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_workers(model, X, y):
     serial = fl.run_sweep(model, X, y, GRID, seeds=2)
     assert len(serial) == 8 and serial.failure.isna().all() and serial.error.nunique() > 5
@@ -107,7 +109,7 @@ class Mine(Hedge):
 """
 
 
-@pytest.mark.parametrize("n_jobs", [None, 2])
+@pytest.mark.parametrize("n_jobs", [None, pytest.param(2, marks=pytest.mark.slow)])
 def test_edited_code_gives_fresh_results_and_a_revision_of_its_own(
     model, X, y, tmp_path, monkeypatch, n_jobs
 ):
@@ -212,3 +214,59 @@ def test_format_1_opens():
     table = fl.read_sweep(Path(__file__).parent / "fixtures/sweep-format-1")
     assert sorted(table.learner) == ["hedge", "remembering"]
     assert table[["n_rounds", "auditor", "seed", "complaints", "error", "beta"]].notna().all(axis=None)
+
+
+def test_an_edited_measure_is_never_served_from_the_store(model, X, y, tmp_path, capsys):
+    """Seed 0 stays below the threshold before and after the edit, and so it agrees."""
+    first = y[fl.tables.split_rows(len(X), 0)[1]].mean()
+    calls, settings = [], {"threshold": 1.0}
+
+    def above(fitted, X, y):
+        calls.append(1)
+        return abs(y.mean() - first) > settings["threshold"]
+
+    def sweep():
+        return fl.run_sweep(model, X, y, {}, seeds=4, measures={"above": above}, store=tmp_path)
+
+    assert sweep().above.sum() == 0 and sweep().attrs["reused"] == 3 and len(calls) == 5
+    assert "Reused 3 of 4 cells" in capsys.readouterr().out
+    settings["threshold"] = 1e-9
+    edited = sweep()
+    assert edited.attrs["reused"] == 0 and edited.above[0] == 0 and edited.above.sum() > 0
+
+
+LEARNER = """
+from functools import cache
+from fairlib.learners import Hedge
+STEP = 1
+@cache
+def helper(): return STEP + 1
+class Mine(Hedge):
+    PATIENCE = 1000
+    def update(self, batch, labels, complaint, boost=1):
+        super().update(batch, labels, complaint if helper() * boost * self.PATIENCE > 0 else None)
+"""
+
+
+@pytest.mark.parametrize(
+    "edit", [("", ""), ("STEP = 1", "STEP = 2"), ("+ 1", "+ 2"), ("boost=1", "boost=2"), ("1000", "999")]
+)
+def test_an_edit_to_a_learner_is_noticed_though_seed_0_goes_the_same(model, X, y, tmp_path, edit):
+    for source in (LEARNER, LEARNER.replace(*edit)):
+        exec(source, namespace := {"__name__": "__main__"})
+        table = fl.run_sweep(model, X, y, {"learner": [namespace["Mine"]]}, seeds=2, store=tmp_path)
+    assert table.attrs["reused"] == (source == LEARNER)
+
+
+@pytest.mark.slow
+def test_another_process_reuses_the_cells(tmp_path):
+    script = LEARNER + (
+        "import fairlib as fl; data = fl.load_dataset('german')\n"
+        "auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, ['age']))\n"
+        "model = fl.AuditedClassifier(auditor, Mine, 'stumps')\n"
+        "fl.run_sweep(model, data.X, data.y, {'n_rounds': [5]}, seeds=2, store='store')"
+    )
+    said = [
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) for _ in range(2)
+    ]
+    assert [line[:13] for line in said] == ["Reused 0 of 2", "Reused 1 of 2"]

@@ -1,3 +1,4 @@
+import csv
 from decimal import Decimal
 
 import openpyxl
@@ -6,6 +7,8 @@ import pytest
 from instances import loans
 
 import fairlib as fl
+
+pytestmark = pytest.mark.versions
 
 CLEAN = loans(40)[0].assign(repaid=["yes", "no", "yes", "yes"] * 10)
 CLEAN.loc[3, "income"] = None
@@ -21,7 +24,7 @@ SAVED = {
     "semicolons and decimal commas": SEMICOLONS.encode(),
     "tabs": CLEAN.to_csv(index=False, sep="\t").encode(),
     "byte-order mark": COMMAS.encode("utf-8-sig"),
-    "windows": SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
+    "windows": SEMICOLONS.replace("\n", "\r\n").encode("utf-8-sig"),
     "old mac line ends": COMMAS.replace("\n", "\r").encode(),
     "utf-16": CLEAN.to_csv(index=False, sep="\t").encode("utf-16"),
     "title": f"Loans, first quarter\n\n{COMMAS}".encode(),
@@ -39,8 +42,11 @@ SAVED = {
     "a currency code": dressed("EUR {}".format).encode(),
     "reais": dressed("R$ {}".format).encode(),
     "crowns": dressed("{} kr.".format).encode(),
+    "a closing line": f"{COMMAS}=====\n".encode(),
     "a footnote": f"{COMMAS}\nSource: the bank\n".encode(),
-    "a total": f"{COMMAS}Total,1000,,\n".encode(),
+    "a total": f"{COMMAS}{CLEAN.income.sum():.2f},{CLEAN.age.sum()},Gesamt,\n".encode(),
+    "a total beside a mean": f"{COMMAS}{CLEAN.income.sum():.2f},{CLEAN.age.mean()},,\n".encode(),
+    "single quotes": CLEAN.to_csv(index=False, quotechar="'", quoting=csv.QUOTE_ALL).encode(),
     "european thousands": dressed(lambda x: f"{x:,.2f} €".translate({44: ".", 46: ","}), sep=";").encode(),
 }
 
@@ -51,7 +57,7 @@ def read(tmp_path, content, **overrides):
     return fl.read_table(path, **overrides)
 
 
-@pytest.mark.filterwarnings("ignore:.*(windows-1252|footer|was dropped|repeats the header)")
+@pytest.mark.filterwarnings("ignore:.*(was left out|was dropped|repeats the header)")
 @pytest.mark.parametrize("way", SAVED)
 def test_every_way_of_saving_gives_the_clean_table(tmp_path, way):
     pd.testing.assert_frame_equal(read(tmp_path, SAVED[way]), CLEAN, check_exact=True)
@@ -125,11 +131,17 @@ def test_per_cents_negatives_and_codes(tmp_path):
     }
 
 
-def test_a_guessed_code_page_is_never_silent(tmp_path):
-    content = "miasto;b\nŁódź;1\n".encode("cp1250")
-    with pytest.warns(UserWarning, match="windows-1252.*encoding="):
+@pytest.mark.parametrize(("town", "encoding"), [("Łódź", "cp1250"), ("Zürich", "cp1252")])
+def test_a_code_page_is_never_guessed(tmp_path, town, encoding):
+    content = f"town;b\n{town};1\n".encode(encoding)
+    with pytest.raises(ValueError, match=f"Line 2 .* not utf-8.*encoding='{encoding}'"):
         read(tmp_path, content)
-    assert read(tmp_path, content, encoding="cp1250").miasto[0] == "Łódź"
+    assert read(tmp_path, content, encoding=encoding).town[0] == town
+
+
+def test_one_row_in_another_encoding_is_named(tmp_path):
+    with pytest.raises(ValueError, match=r"Line 3 .*only that line"):
+        read(tmp_path, "town,b\nZürich,1\n".encode() + "Zürich,2\n".encode("cp1252"))
 
 
 @pytest.mark.parametrize(
@@ -150,16 +162,73 @@ def test_money_is_a_number_and_a_code_is_not(tmp_path, cells, values):
 
 
 @pytest.mark.parametrize(
-    ("rows", "doubt"),
+    ("rows", "cause"),
     [
-        ('",40,0\n",50,1\n', "quotation mark in row 3"),
-        ("York,1\n", "row 3 has 2 cells, not 3"),
-        ("Total,30,1\n", "Row 3 was left out"),
+        ('A2,"nurse,60\nA3,cook,70\nA4,clerk",80\n', "quotation mark in row 3"),
+        ("A2,60\nA3,cook,70\n", "Row 3 has 2 cells, and the table has 3"),
+        (f"A2,{'x' * 200_000},60\n", "a cell in row 3 is longer than 131,072"),
+    ],
+    ids=["stray quotes", "a short row", "a long cell"],
+)
+def test_a_row_that_would_shift_or_hide_people_is_refused(tmp_path, rows, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(tmp_path, f"id,job,age\nA1,cook,50\n{rows}")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "cover,age/Partial,30/Total,40/Total,52",
+        "id,age,pay/A1,30,5/A2,40,6/A3,,/A4",
+        "name,age,pay/Ann Lee,30,5/Bo Ek,40,6/Cy de Vries,,",
+        "name,a,b/x,1,10/y,2,20/z,3,30",
+        "name,age,late/x,30,0/y,40,1/z,70,0/w,25,1",
+        "a,b,/1,x/2,y",
     ],
 )
-def test_a_doubtful_row_is_named(tmp_path, rows, doubt):
-    with pytest.warns(UserWarning, match=doubt):
-        read(tmp_path, f"town,age,y\nLeeds,30,1\n{rows}", sep=",")
+def test_nobody_is_taken_for_a_footer(tmp_path, rows):
+    assert len(read(tmp_path, rows.replace("/", "\n"))) == rows.count("/")
+
+
+@pytest.mark.parametrize("n", [2, 3000])
+def test_a_row_of_sums_is_nobody_whatever_it_is_called(tmp_path, n):
+    people = pd.DataFrame(
+        {"name": [f"p{i}" for i in range(n)], "a": [30, 40] * (n // 2), "b": [50, 61] * (n // 2)}
+    )
+    content = f"{people.to_csv(index=False)}Gesamt,{people.a.sum()},{people.b.sum()}\n"
+    with pytest.warns(UserWarning, match=f"Row {n + 2} is a total"):
+        pd.testing.assert_frame_equal(read(tmp_path, content), people)
+
+
+@pytest.mark.parametrize("ids", [["0123", "123", "7"], ["aB3x", "Ab3X", "c4D"], ["12E3", "12000", "7"]])
+@pytest.mark.parametrize("name", ["id", "ref"])
+def test_two_ids_are_never_made_one(tmp_path, ids, name):
+    assert read(tmp_path, f"{name},b\n" + "".join(f"{each},x\n" for each in ids))[name].tolist() == ids
+
+
+@pytest.mark.parametrize("before", [0, 300])
+def test_quoted_cells_lose_their_quoting(tmp_path, before):
+    rows = "A0,plain,1\n" * before + 'A1,"a 5\\" nail, bent",2\nA2,"1 High St, Flat 2\nLeeds",3\n'
+    table = read(tmp_path, f"id,note,n\n{rows}")
+    assert table.note[before:].tolist() == ['a 5" nail, bent', "1 High St, Flat 2 Leeds"]
+
+
+def test_apostrophes_and_backslashes_stay(tmp_path):
+    table = read(tmp_path, "name,path\nO'Neil,C:\\new\n't Hart,D:\\old\nd'Arc,E:\\\n")
+    assert table.to_dict("list") == {
+        "name": ["O'Neil", "'t Hart", "d'Arc"],
+        "path": ["C:\\new", "D:\\old", "E:\\"],
+    }
+
+
+def test_text_in_parquet_is_read_as_other_text(tmp_path):
+    answers = ["Yes", "yes ", "Yes", None]
+    pd.DataFrame(
+        {"a": answers, "b": pd.Categorical(answers), "c": pd.Categorical(answers), "d": 1}
+    ).to_parquet(tmp_path / "t.pq")
+    table = fl.read_table(tmp_path / "t.pq", text="c")
+    assert set(table.a.dropna()) == set(table.b.dropna()) == {"Yes"} and table.iloc[3, :3].isna().all()
 
 
 def test_a_misspelt_text_column_is_refused(tmp_path):

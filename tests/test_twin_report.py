@@ -7,6 +7,8 @@ from sklearn.linear_model import LogisticRegression
 
 import fairlib as fl
 
+pytestmark = pytest.mark.versions
+
 X, y = lenders_table()
 
 

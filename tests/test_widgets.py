@@ -7,6 +7,8 @@ import fairlib as fl
 from fairlib import plots
 from fairlib.widgets import explore, slider
 
+pytestmark = pytest.mark.versions
+
 
 def choose(panel, *cards):
     for card in cards:

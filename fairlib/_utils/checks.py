@@ -1,12 +1,12 @@
 """Checks made at the door, each with an error that names the cause, and the limits on size."""
 
 import math
-import warnings
 from collections.abc import Collection, Iterable
 from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
@@ -20,6 +20,7 @@ LIMITS = {
     "cells in a file": 200_000_000,
     "characters in a line": 10_000_000,
     "columns for twins": 300,  # every two are compared
+    "twins for a column": 1_000_000,
     "hypotheses": 25_000,
     "votes (rows × hypotheses)": 16_000_000_000,  # a bit each: 2 GB
     "people in a batch": 1_000,  # an auditor looks at every pair
@@ -65,11 +66,19 @@ def named(value: Any) -> Any:
     return value if plain else getattr(value, "__name__", type(value).__name__)
 
 
+def as_pandas(X: Any) -> Any:
+    """A polars or Arrow table or column as pandas, with its names. Anything else stays as it is."""
+    if isinstance(X, pd.DataFrame | pd.Series | np.ndarray):
+        return X
+    found = nw.from_native(X, eager_only=True, allow_series=True, pass_through=True)
+    return found.to_pandas() if isinstance(found, nw.DataFrame | nw.Series) else X
+
+
 def as_table(X: Any) -> pd.DataFrame:
     """X as a DataFrame with distinct text names. An array's columns are named "0", "1" and so on."""
     if issparse(X):
         raise TypeError("X is sparse, and sparse input is not supported. Pass X.toarray().")
-    if not isinstance(X, pd.DataFrame):
+    if not isinstance(X := as_pandas(X), pd.DataFrame):
         X = np.asarray(X, dtype=object if isinstance(X, list) else None)
         if X.ndim != 2:
             raise ValueError(f"X has {X.ndim} dimension(s). Reshape your data to a row for each person.")
@@ -106,11 +115,11 @@ def aligned(name: str, values: Any, reference: Any) -> Any:
     if values.index.equals(reference.index):
         return values
     if values.index.is_unique and reference.index.is_unique and reference.index.isin(values.index).all():
-        if any(each.index.equals(pd.RangeIndex(len(each))) for each in (values, reference)):  # perhaps reset
-            warnings.warn(
-                f"{name} has its rows in another order than the other input, and they were paired by index. "
-                f"To pair them by position, as scikit-learn does, pass {name}.to_numpy().",
-                stacklevel=3,
+        if any(each.index.equals(pd.RangeIndex(len(each))) for each in (values, reference)):
+            raise ValueError(
+                f"{name} has its rows in another order than the other input, and one index runs 0, 1, 2 as "
+                f"if it had been reset. To pair rows by index, pass {name}.loc[X.index]. To pair them by "
+                f"position, as scikit-learn does, pass {name}.to_numpy()."
             )
         return values.loc[reference.index]
     raise ValueError(

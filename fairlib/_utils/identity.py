@@ -1,13 +1,12 @@
-"""A hash of an experiment that is the same in every process, and changes when its data or code does.
+"""Hashes of a user's own code, and of the values that it refers to. They are the same in every process.
 
-Sweeps do not use it, because some changes of code escape it.
+Pickles will not do: they name a notebook's class without its code, or vary from process to process.
 """
 
 import hashlib
 import sys
 import sysconfig
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -17,40 +16,45 @@ import pandas as pd
 
 LIBRARY = Path(__file__).parent.parent
 INSTALLED = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), str(LIBRARY))
-
-
-def identity(thing: object) -> str:
-    """Pickles will not do: they name a notebook's class without its code, or vary from process to process."""
-    return _hashed(thing, _library_source())
+Snapshot = bytes | list["Snapshot"]
 
 
 def code_hash(function: object) -> str:
-    """Of a function's own code and defaults, and of nothing that it refers to."""
-    return _hashed(
-        [getattr(function, f"__{part}__", None) for part in ("code", "defaults", "kwdefaults")], b""
-    )
+    """A hash of a function's own code and defaults, and of nothing that it refers to."""
+    parts = [getattr(function, f"__{part}__", None) for part in ("code", "defaults", "kwdefaults")]
+    return hash_of(snapshot(parts))
 
 
-def _hashed(thing: object, start: bytes) -> str:
-    hashed = hashlib.sha256(start)
-    for part in _parts(thing, []):
-        hashed.update(part if isinstance(part, bytes) else repr(part).encode())
-    return hashed.hexdigest()
+def snapshot(thing: Any, within: tuple[int, ...] = ()) -> Snapshot:
+    """All that `thing` holds or refers to just now. Installed code counts only by its name."""
+    if isinstance(thing, bytes):
+        return thing
+    if thing is None or isinstance(thing, str | int | float | complex | np.generic):
+        return repr(thing).encode()
+    if id(thing) in within:  # a method may mention its own class
+        return b""
+    contents = [snapshot(content, (*within, id(thing))) for content in _contents(thing)]
+    return [repr(type(thing).__name__).encode(), *contents, b"'end'"]
 
 
-@cache
-def _library_source() -> bytes:
-    return b"".join(path.read_bytes() for path in sorted(LIBRARY.rglob("*.py")))
+def unchanged(before: Snapshot, after: Snapshot) -> Snapshot:
+    """What two snapshots share. A value that code changes as it runs, such as a counter, is no setting."""
+    if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
+        return list(map(unchanged, before, after))
+    return before if before == after else b""
 
 
-def _parts(thing: Any, within: list[object]) -> Iterator[object]:
-    if thing is None or isinstance(thing, str | bytes | int | float | complex | np.generic):
-        yield thing
-    elif not any(thing is outer for outer in within):  # a method may mention its own class
-        yield type(thing).__name__
-        for content in _contents(thing):
-            yield from _parts(content, [*within, thing])
-        yield "end"
+def hash_of(taken: Snapshot) -> str:
+    """One hash for a whole snapshot."""
+    return hashlib.sha256(b"".join(_leaves(taken))).hexdigest()
+
+
+def _leaves(taken: Snapshot) -> Iterator[bytes]:
+    if isinstance(taken, bytes):
+        yield taken
+    else:
+        for part in taken:
+            yield from _leaves(part)
 
 
 def _contents(thing: Any) -> list[Any]:
@@ -58,14 +62,11 @@ def _contents(thing: Any) -> list[Any]:
         case pd.DataFrame():
             return [list(thing.items())]
         case pd.Series():
-            order = list(thing.cat.categories) if thing.dtype == "category" else None
-            return [repr(thing.dtype), order, pd.util.hash_pandas_object(thing).to_numpy()]
+            hashes = pd.util.hash_pandas_object(thing.astype("str"))
+            return [repr(thing.dtype), hashes.to_numpy()]
         case np.ndarray():
-            return [
-                thing.shape,
-                str(thing.dtype),
-                thing.tolist() if thing.dtype == object else thing.tobytes(),
-            ]
+            values = thing.tolist() if thing.dtype == object else thing.tobytes()
+            return [thing.shape, str(thing.dtype), values]
         case dict():
             return list(thing.items())
         case list() | tuple():
@@ -73,34 +74,46 @@ def _contents(thing: Any) -> list[Any]:
         case set() | frozenset():
             return sorted(thing, key=repr)
         case ModuleType():
-            return [thing.__name__, None if _installed(thing) else Path(str(thing.__file__)).read_bytes()]
+            return [thing.__name__, None if _installed(thing) else _members(thing)]
         case CodeType():
             return [thing.co_code, thing.co_consts, thing.co_names]
         case FunctionType():
-            closure = [cell.cell_contents for cell in thing.__closure__ or ()]
-            if _installed(sys.modules.get(thing.__module__)):
-                return [thing.__module__, thing.__qualname__, closure]
-            used = {name: thing.__globals__.get(name) for name in _names(thing.__code__)}
-            return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, closure, used]
+            return _function_contents(thing)
         case type() if _installed(sys.modules.get(thing.__module__)):
             return [thing.__module__, thing.__qualname__]
         case type():
-            members = vars(thing).items()
-            own = {
-                n: m for n, m in members if isinstance(m, FunctionType) or not n.startswith(("__", "_abc"))
-            }
-            return [thing.__name__, thing.__bases__, own]
-        case staticmethod() | classmethod():
-            return [thing.__func__]
+            return [thing.__name__, thing.__bases__, _members(thing)]
         case property():
             return [thing.fget]
+    if hasattr(thing, "__wrapped__"):  # a static method, or a function behind a cache
+        return [thing.__wrapped__]
+    return _state(thing)
+
+
+def _function_contents(function: FunctionType) -> list[Any]:
+    closure = [cell.cell_contents for cell in function.__closure__ or ()]
+    if _installed(sys.modules.get(function.__module__)):
+        return [function.__module__, function.__qualname__, closure]
+    used = {name: function.__globals__.get(name) for name in _names(function.__code__)}
+    return [function.__code__, function.__defaults__, function.__kwdefaults__, closure, used]
+
+
+def _members(owner: type | ModuleType) -> dict[str, Any]:
+    return {
+        name: member
+        for name, member in vars(owner).items()
+        if isinstance(member, FunctionType) or not name.startswith(("__", "_abc"))
+    }
+
+
+def _state(thing: Any) -> list[Any]:
     try:
         reduced = thing.__reduce_ex__(4)
-    except TypeError:  # what cannot be pickled, such as a lock, holds no setting
+    except Exception:  # what cannot be pickled, such as a lock or an open file, holds no setting
         return []
-    return (
-        [reduced] if isinstance(reduced, str) else [*reduced[:3], *(list(rest or ()) for rest in reduced[3:])]
-    )
+    if isinstance(reduced, str):
+        return [reduced]
+    return [*reduced[:3], *(list(items or ()) for items in reduced[3:5])]
 
 
 def _names(code: CodeType) -> list[str]:

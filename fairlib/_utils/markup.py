@@ -17,6 +17,11 @@ def plain_value(value: Any) -> str:
     return str(value)
 
 
+def percent(share: float) -> str:
+    """A setting such as a cut-off, with the digits that it needs: 50%, or 2.5%."""
+    return f"{100 * share:.4g}%"
+
+
 def text(value: Any) -> str:
     """Escaped, and cut at each sign that could open mathematics, which MathJax cannot follow across tags."""
     return escape(plain_value(value)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")

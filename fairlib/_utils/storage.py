@@ -5,22 +5,17 @@ import json
 import os
 import secrets
 import shutil
-import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from filelock import FileLock
 
 from .checks import listing
 
-
-def saving_lock(folder: Path) -> FileLock:
-    """Held by whoever changes a file in `folder`, which other accounts may share."""
-    folder.mkdir(parents=True, exist_ok=True)
-    return FileLock(folder / ".saving", timeout=10, mode=0o666)
+PAUSES = [0.01, 0.05, 0.2, 1.0] if os.name == "nt" else []  # seconds to wait for a reader to close a file
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -36,9 +31,19 @@ def write_atomically(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(draft, path)
         except OSError as error:  # which names the draft, of which the user has never heard
             raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+
+def _replace(source: Path, destination: Path) -> None:
+    """Windows cannot replace a file while somebody reads it, as the projector does for a moment."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            source.replace(destination)
+            return
+        time.sleep(pause)
+    source.replace(destination)
 
 
 def dump_record(kind: str, version: int, content: dict[str, Any]) -> bytes:
@@ -99,9 +104,7 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
     target = Path(out_dir).expanduser().resolve()
     marker = target / "summary.json"
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(
-        prefix=".draft-", dir=target if target.is_dir() else target.parent
-    ) as home:
+    with _scratch_folder(target if target.is_dir() else target.parent) as home:
         draft = Path(home, "results")
         draft.mkdir()
         yield draft
@@ -124,6 +127,17 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
         leaving = [target / Path(name).name for name in reversed(earlier)]
         moves = [(path, Path(home, path.name)) for path in leaving]
         _move_all([*moves, *((draft / name, target / name) for name in names)])
+
+
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """On Windows, a file that was made in one of `tempfile`'s folders stays private wherever it is moved."""
+    folder = parent / f".draft-{secrets.token_hex(4)}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder)
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -4,7 +4,6 @@ A distance is any symmetric, non-negative function `d(first, second)` of two tab
 compares them row by row. It need not be a metric.
 """
 
-import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +14,9 @@ import pandas as pd
 
 from .._utils.arrays import Floats, Ints
 from .._utils.checks import as_table, number_in, require_columns
+from .._utils.trust import refuse
 from ..tables.encoding import Column, as_words, learn_columns
+from ..tables.plausible import Usual, out_of_scale
 
 Distance = Callable[[Any, Any], Any]
 RowDistance = Callable[[Ints, Ints], Floats]  # between positions in one table, broadcast like NumPy
@@ -70,14 +71,7 @@ class RankDistance:
     __call__ = call_through_rows
 
     def on(self, X: Any) -> RowDistance:
-        places, table = _places(self.columns, X, Column.rank), as_table(X)
-        for column in self.columns:
-            if column.mostly_outside(table):
-                warnings.warn(
-                    f"Most of column {column.name!r} lies outside the range that this distance was built on. "
-                    "If a pipeline rescales it, build the distance on the rescaled table.",
-                    stacklevel=2,
-                )
+        places = _places(self.columns, X, Column.rank)
         caps = np.array([1.0 if column.ordered else 0.5 for column in self.columns])
         return partial(_capped_differences, places, caps, self.weights)
 
@@ -134,6 +128,12 @@ def _places(columns: list[Column], X: Any, scale: Callable[[Column, Floats], Flo
     """People × columns: numbers on this `scale`, and a code for every category, known or not."""
     table = as_table(X)
     require_columns(table, [column.name for column in columns])
+    for column in columns:
+        if not column.levels and out_of_scale(column, table[column.name], Usual()).any():
+            refuse(
+                f"Column {column.name!r} is on another scale than this distance was built on. If a pipeline "
+                "rescales it, leave that step out, or build the distance on the rescaled table."
+            )
     places = [
         scale(c, c.read(table)) if c.ordered else as_words(table[c.name]).factorize()[0] for c in columns
     ]

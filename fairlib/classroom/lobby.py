@@ -23,7 +23,9 @@ from .names import Names, NameTaken
 WELCOME = (
     "<h3>Is this model fair? You decide</h3><p>{story} You will see two people at a time, and say whether "
     "their chances are fair. The model learns from what you say.</p><p>There are no right answers. It takes "
-    "ten to fifteen minutes, and every answer is saved as you give it.</p>"
+    "ten to fifteen minutes, and every answer is saved as you give it.</p><p>Whoever runs this page, "
+    "usually your lecturer, can read your answers under the name that you give. The class sees only totals, "
+    "with no names.</p>"
 )
 SAVED = {"interview": "Two people at a time", "sitting": "Ten people at a time"}
 

@@ -5,7 +5,8 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from .._utils.storage import digest, saving_lock, write_atomically
+from .._utils.sharing import saving_lock
+from .._utils.storage import digest, write_atomically
 from ..tables.column_types import fold
 
 LONGEST_NAME = 40
@@ -21,6 +22,8 @@ class Names:
 
     def __init__(self, folder: Path, browser: str) -> None:
         self._folder = folder / ".names"
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._folder.chmod(0o700)  # a code opens a student's answers
         self._visit = self._folder / f"browser-{digest(browser)[:32]}.json"
 
     def visitor(self) -> dict[str, Any]:

@@ -100,7 +100,7 @@ class Opinions:
     def costs(self) -> "pd.Series[float]":
         """Held-out error with no complaints, with those that a majority backs, and with all: a veto for each.
 
-        A scorecard's error is taken at a cut-off of one half, and any other model's by lottery.
+        A scorecard's error is taken at its cut-off, and any other model's by lottery.
         """
         chosen = {"no complaints": (), "majority": self._majority(), "veto": _limits(self._made)}
         chances = {name: self._outcome.chances_under(limits) for name, limits in chosen.items()}

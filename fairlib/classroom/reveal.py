@@ -1,12 +1,11 @@
-"""One view of the whole class, for the projector."""
+"""One view of the whole class, for the projector. It names nobody."""
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import ipywidgets as widgets
 
-from .._utils.markup import Words, bar, column_name, count, table, text
+from .._utils.markup import Words, bar, column_name, count, table
 from ..report import sections
 from ..widgets.screen import Screen, row, set_visible
 from .folder import HandedIn, read_kinds
@@ -22,7 +21,7 @@ POLICIES = {
 
 
 class Reveal(Screen):
-    """Who has finished, what the class would forbid, where it splits, and what a vote costs.
+    """How many have finished, what the class would forbid, where it splits, and what a vote costs.
 
     `folder` holds the class's records, and `lesson` is what it worked on. Each kind of record has a view.
     """
@@ -53,18 +52,15 @@ class Reveal(Screen):
 
 
 def overview(handed_in: HandedIn, words: Words) -> str:
-    unused = _unused(handed_in.unused)
+    unused = _unused(len(handed_in.unused))
     if not handed_in.records:
         return f"<h3>Nobody has answered yet</h3>{unused}"
     opinions, kind = Opinions(handed_in.records), kind_of(next(iter(handed_in.records.values())))
-    progress, cares = opinions.progress(), opinions.cares_about()
+    progress = opinions.progress()
     splits = [
         [sections.pair(opinions.blank, as_shown(split), words, 8), split["fair"], split["unfair"]]
         for split in opinions.splits().head(3).to_dict("records")
     ]
-    students = "".join(
-        _student(name, state, cares.loc[name], words) for name, *state in progress.itertuples()
-    )
     errors = opinions.costs()
     costs = table(["Whose complaints", "Wrong decisions"], [[POLICIES[p], bar(errors[p])] for p in POLICIES])
     parts = {"What the class would forbid": _stances(opinions, words)} if kind == "scorecard" else {}
@@ -72,12 +68,11 @@ def overview(handed_in: HandedIn, words: Words) -> str:
     parts["What honouring the complaints costs"] = (
         f"{costs}<small>On {len(opinions.blank.held_out):,} new people: 1 or 2 in 100 may be luck.</small>"
     )
+    simulated = f" ({progress.simulated.sum()} simulated)" if progress.simulated.any() else ""
     body = "".join(f"<section><h4>{heading}</h4>{part}</section>" for heading, part in parts.items())
     return (
-        f"<h3>{KINDS[kind]}: {progress.finished.sum()} of {count(len(progress), 'student')} finished</h3>"
-        f"<div class='fl-columns'>{body}</div>"
-        "<h4>What each would let count most: a guess (✓ has finished)</h4>"
-        f"<ul class='fl-students'>{students}</ul>{unused}"
+        f"<h3>{KINDS[kind]}: {progress.finished.sum()} of {count(len(progress), 'student')} finished"
+        f"{simulated}</h3><div class='fl-columns'>{body}</div>{_what_counts(opinions, words)}{unused}"
     )
 
 
@@ -87,16 +82,19 @@ def _stances(opinions: Opinions, words: Words) -> str:
     return table(["", "Would forbid it", "Would limit it"], rows) + "<small>The rest left it alone.</small>"
 
 
-def _unused(reasons: dict[str, str]) -> str:
-    items = "".join(f"<li>{text(name)}: {text(why)}</li>" for name, why in reasons.items())
-    return (
-        items
-        and f"<details><summary>{count(len(reasons), 'file')} not used</summary><ul>{items}</ul></details>"
+def _what_counts(opinions: Opinions, words: Words) -> str:
+    shares = opinions.cares_about()
+    firsts = shares[(shares > 0).any(axis=1)].idxmax(axis=1).value_counts()
+    columns = "; ".join(
+        f"{column_name(name, words)}, for {count(n, 'student')}" for name, n in firsts.items()
     )
+    return columns and f"<h4>What students would let count most: a guess</h4><p>{columns}.</p>"
 
 
-def _student(name: str, state: list[Any], shares: Any, words: Words) -> str:
-    answers, finished, simulated = state
-    notes = (" (simulated)" if simulated else "") + ("" if finished else f" ({answers} so far)")
-    columns = ", ".join(column_name(column, words) for column in shares[shares > 0].nlargest(2).index)
-    return f"<li><b>{'✓ ' if finished else ''}{text(name)}</b>{notes}: {columns or 'no guess'}</li>"
+def _unused(n_files: int) -> str:
+    """A file's name holds its student's, and so may the reason why it is not used."""
+    return (
+        f"<p><small>{count(n_files, 'file')} not used. Chapter 9 says which, and why.</small></p>"
+        if n_files
+        else ""
+    )

@@ -158,6 +158,8 @@ def serve(
         app.token = app.token or secrets.token_hex(8)
     # A tab that vanishes without a word, as on a phone, gives up its place when it misses a ping.
     app.tornado_settings = {"websocket_ping_interval": 60} | app.tornado_settings
+    # With no token, a foreign web page could reach this one by pointing its own name at 127.0.0.1.
+    app.tornado_settings["allow_remote_access"] = bool(app.token)
     print(f"Answers are saved in {folder}. There are {cap} places. Ctrl-C stops the server.", flush=True)
     threadpool_limits(1)  # the cores serve other visitors
     app.lesson.scorecard("", None)  # fitted before anybody waits for it

@@ -4,6 +4,7 @@ import argparse
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 from importlib.util import find_spec
@@ -28,7 +29,8 @@ def copy(folder: Path, student: bool) -> None:
             nbformat.write(for_students(nbformat.read(path, 4)), folder / path.name)
         else:
             shutil.copyfile(path, folder / path.name)
-    command = shlex.join([sys.executable, "-m", "jupyterlab", str(folder)])
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    command = quoted([sys.executable, "-m", "jupyterlab", str(folder)])
     print(f"The course is in {folder}. Open it with: {command}")
 
 

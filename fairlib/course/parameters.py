@@ -59,6 +59,11 @@ def choice(*options: str) -> Kind:
     return convert
 
 
+def flag(name: str, value: Any) -> bool:
+    """True or false, in any letter case. papermill passes "false" as text, which Python takes for true."""
+    return bool(choice("true", "false")(name, value) == "true")
+
+
 def optional(kind: Kind) -> Kind:
     """None, or a value of this `kind`."""
     return lambda name, value: None if value in (None, "", "None") else kind(name, value)

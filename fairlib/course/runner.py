@@ -12,6 +12,7 @@ from typing import Any
 import nbformat
 import papermill
 from joblib import cpu_count
+from jupyter_client.kernelspec import NoSuchKernel
 from tqdm import tqdm
 from traitlets.config import Config
 
@@ -83,6 +84,8 @@ def _execute(
             return None
         except papermill.PapermillExecutionError as error:
             reason = f"{error.ename} in cell {error.exec_count}: {error.evalue}"
+        except NoSuchKernel as error:
+            return f"no kernel {error.name!r}. Install it, or choose one from `jupyter kernelspec list`."
         except RuntimeError as error:
             reason = f"a kernel that died, perhaps for lack of memory ({error})."
         finally:

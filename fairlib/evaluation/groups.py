@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.stats import norm
 
 from .._utils.arrays import Floats
-from .._utils.checks import aligned, as_probabilities, listing, one_of, whole_number
+from .._utils.checks import aligned, as_pandas, as_probabilities, listing, one_of, whole_number
 from ..tables.encoding import MISSING
 
 
@@ -100,10 +100,9 @@ def _are_probabilities(
     if predicted.dtype.kind != "f" or not predicted.isin(labels).all():
         return predicted.dtype.kind == "f"
     if predicted.between(0, 1).all() and (predicted != (predicted == positive)).any():
-        warnings.warn(
-            f"y_pred was read as labels, but could be probabilities of positive={positive!r}, which would "
-            'invert the rates. Pass kind="labels" or kind="probabilities".',
-            stacklevel=3,
+        raise ValueError(
+            f"y_pred could be labels, or probabilities of positive={positive!r}, which give the opposite "
+            'rates. Pass kind="labels" or kind="probabilities".'
         )
     return False
 
@@ -127,7 +126,7 @@ def _in_one_order(**inputs: Any) -> list[Any]:
 
 
 def _column(name: str, values: Any) -> "pd.Series[Any]":
-    table = pd.DataFrame(values)
+    table = pd.DataFrame(as_pandas(values))
     if table.shape[1] != 1 or table.empty:
         raise ValueError(f"{name} must be one column with at least one row; its shape is {table.shape}.")
     column = table.iloc[:, 0].astype(object).infer_objects().reset_index(drop=True)
@@ -139,6 +138,6 @@ def _column(name: str, values: Any) -> "pd.Series[Any]":
 
 
 def _group_columns(groups: Any) -> pd.DataFrame:
-    table = pd.DataFrame(groups).reset_index(drop=True)
+    table = pd.DataFrame(as_pandas(groups)).reset_index(drop=True)
     table = table.set_axis(["group"], axis=1) if table.columns.equals(pd.RangeIndex(1)) else table
     return table.astype(object).where(table.notna(), MISSING)

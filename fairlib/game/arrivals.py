@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from .._utils.arrays import Features, Floats, Ints
-from .._utils.checks import binary_labels
+from .._utils.checks import as_pandas, binary_labels
 from ..hypotheses import Deployable
 from .referee import checked_arrivals, require_rows
 from .rounds import read_only
@@ -42,7 +42,7 @@ class IID:
     iid = True
 
     def __init__(self, X: Any, y: Any) -> None:
-        self.X, self.labels = X, binary_labels(y, X)
+        self.X, self.labels = as_pandas(X), binary_labels(y, X)
 
     def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         rows = self._random_rows(game, rng)

@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Bools, Features, Floats
-from .._utils.checks import listing, within_limit
+from .._utils.checks import within_limit
+from ..tables.frames import in_its_order
+from .outside_models import positive_class
 from .policy import BLOCK, Deployable, Policy
 
 
@@ -214,7 +216,5 @@ class _Says:
     positive: Any
 
     def __call__(self, X: Any) -> Any:
-        predicted, classes = self.classifier.predict(X), list(self.classifier.classes_)
-        if self.positive is not None and self.positive not in classes:
-            raise ValueError(f"positive={self.positive!r} is not among the classes {listing(classes)}.")
-        return predicted == (classes[-1] if self.positive is None else self.positive)
+        positive = positive_class(self.classifier, list(self.classifier.classes_), self.positive)
+        return self.classifier.predict(in_its_order(self.classifier, X)) == positive

@@ -7,15 +7,16 @@ import numpy as np
 
 from .._utils.arrays import Features, Floats
 from .._utils.checks import aligned, as_probabilities, as_table, listing
+from ..tables.frames import in_its_order
 
 
 def probabilities_of(model: Any, X: Any, positive: Any = None) -> Floats:
     """What a policy, a model with `predict_proba`, or a ready column of scores gives each row of X.
 
-    For a model, `positive` names the class; the default is the model's own `positive`, or its last class.
+    For a model, `positive` names the class; the default is the model's own `positive`, or the last of two.
     """
     if hasattr(model, "predict_proba"):
-        table = np.asarray(model.predict_proba(X))
+        table = np.asarray(model.predict_proba(in_its_order(model, X)))
         classes = list(getattr(model, "classes_", range(table.shape[1])))
         values = table[:, classes.index(positive_class(model, classes, positive))]
     elif hasattr(model, "probabilities"):
@@ -31,8 +32,10 @@ def probabilities_of(model: Any, X: Any, positive: Any = None) -> Floats:
 
 
 def positive_class(model: Any, classes: list[Any], positive: Any) -> Any:
-    choices = positive, getattr(model, "positive", None), classes[-1]
-    positive = next(label for label in choices if label is not None)
+    positive = getattr(model, "positive", None) if positive is None else positive
+    if positive is None and len(classes) > 2:
+        raise ValueError(f"This model has the classes {listing(classes)}. Pass positive= to name one.")
+    positive = classes[-1] if positive is None else positive
     if positive not in classes:
         raise ValueError(f"positive={positive!r} is not among the classes {listing(classes)}.")
     return classes[classes.index(positive)]

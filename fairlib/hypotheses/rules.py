@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 
 from .._utils.arrays import Floats, Ints
 from .._utils.checks import binary_labels, require_both_labels, within_limit
-from ..tables.encoding import Column, learn_columns, read_columns
+from ..tables.anonymous import LEAST_ROWS, anonymous_columns, stand_ins
+from ..tables.encoding import Column, read_columns
 from .listed import ALWAYS, NEVER, RELATIONS, ListedClass, Rule
 
 STUMP_QUANTILES = [*np.arange(10) / 10, 0.95]
@@ -36,7 +37,7 @@ class TableSignals:
 
 def stumps(X: Any) -> ListedClass:
     """One column against one threshold, in both directions, or one category against the rest."""
-    columns = learn_columns(X)
+    columns = anonymous_columns(X)
     rules = _stump_rules(columns, read_columns(columns, X))
     return ListedClass.distinct(TableSignals(columns, np.empty((0, 0))), rules, X)
 
@@ -48,7 +49,7 @@ def scores(X: Any, y: Any, seed: Any = 0, *, min_share: float = 0) -> ListedClas
     singles out less than `min_share` of the people is left out. It is nearly a constant, so it would get a
     constant's weight, and those few people would feel all of it.
     """
-    columns, labels, rng = learn_columns(X), binary_labels(y, X), np.random.default_rng(seed)
+    columns, labels, rng = anonymous_columns(X), binary_labels(y, X), np.random.default_rng(seed)
     require_both_labels(labels)
     numbers = read_columns(columns, X)
     rules = [rule for rule in _stump_rules(columns, numbers) if not _rare(rule, numbers, min_share)]
@@ -77,8 +78,11 @@ def scores(X: Any, y: Any, seed: Any = 0, *, min_share: float = 0) -> ListedClas
 def with_steps(listed: ListedClass, values: "pd.Series[float]", n_steps: int) -> ListedClass:
     """A "scores" class with one more column, which only `n_steps` thresholds of its own look at."""
     assert isinstance(listed.signals, TableSignals)
-    columns, coefficients = [Column.learn(values), *listed.signals.columns], listed.signals.coefficients
-    cuts = np.linspace(values.min(), values.max(), n_steps + 2)[1:-1].tolist()
+    columns, coefficients = (
+        [*anonymous_columns(values.to_frame()), *listed.signals.columns],
+        listed.signals.coefficients,
+    )
+    cuts = np.linspace(columns[0].knots[0], columns[0].knots[-1], n_steps + 2)[1:-1].tolist()
     rules = [rule._replace(signal=rule.signal + 1) for rule in listed.rules]
     rules += [Rule(f"{values.name} > {cut:.1%}", 0, ">", cut) for cut in cuts]
     return ListedClass(
@@ -103,7 +107,9 @@ def _stump_rules(columns: list[Column], numbers: Floats) -> list[Rule]:
     rules = [NEVER, ALWAYS]
     for signal, (column, values) in enumerate(zip(columns, numbers, strict=True)):
         if column.ordered:
-            cuts = np.unique(np.quantile(values, STUMP_QUANTILES, method="lower")).tolist()
+            quantiles = np.quantile(values, STUMP_QUANTILES, method="lower")
+            as_they_are = column.levels or len(values) < LEAST_ROWS
+            cuts = np.unique(quantiles if as_they_are else stand_ins(quantiles, values)).tolist()
             relations = {">": ">", "<=": "≤"}
         else:
             cuts = list(range(len(column.levels)))

@@ -1,6 +1,6 @@
 """An interview: chosen yes-or-no questions, then a check. The screen is only a view of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .._utils.checks import as_table, binary_labels, one_of, whole_number
+from .._utils.checks import aligned, as_table, binary_labels, number_in, one_of, whole_number
+from .._utils.classifiers import CUTOFF, cutoff_of
+from .._utils.trust import trusting
 from ..evaluation import certify
 from ..game import Auditor, Batch
 from ..game.referee import checked_verdict
@@ -22,7 +24,7 @@ from ..sitting import Sitting
 from ..sitting.file import SittingFile, fingerprint, require_same_data, saved_kind
 from ..sitting.recorded import Folder, Recorded, continued_or_begun
 from ..tables.outcomes import TwoClasses
-from ..tables.suspects import warn_if_reversed, warn_of_suspects
+from ..tables.suspects import check_columns, check_direction, warn_of_giveaways
 from .check import Check
 from .families import AccurateMixture, FaithfulMixture, Scorecards
 from .parts import Own, Parts
@@ -30,6 +32,7 @@ from .people import People
 from .plan import Options, Questions, first_record, request
 from .questions import Question
 from .record import NEVER_MATTERS, WRONG_WAY, Answer, Checked, InterviewRecord, Pair
+from .resuming import in_its_series
 from .teaching import Teaching
 
 ANSWERS = ["fair", "unfair", "can't say"]
@@ -67,25 +70,28 @@ class Interview(Recorded[InterviewRecord]):
         n_common: int = 0,
         questions: Questions = "chosen",
         hypotheses: ListedClass | str = "scores",
+        trust: bool = False,
     ) -> Self:
         """Learn the most accurate policy that the answers allow, from 70% of the rows. Labels are 0 or 1.
 
         If `folder` holds an interview of this `auditor`, on these data and with these options, the latest is
         continued. With `folder=None` nothing is saved. Up to `n_questions` teach the policy, and then up to
         `n_checks` check it on held-out people. `ids` name the people, and keep one person's rows on one side
-        of the split. The first `n_common` questions are the same for everybody with this `seed`.
-        `questions` is "chosen", "random" (a control), or your own `function(pairs, answers, rng)`, which
-        returns a label of the table `pairs` and the gap to show. `hypotheses` is "scores", "stumps" or a
-        listed class. `alpha` and `epsilon` are as in `Settings`.
+        of the split. The first `n_common` questions are the same for everybody with this `seed`. `questions`
+        is "chosen", "random" (a control), or your own `function(pairs, answers, rng)`, which returns a label
+        of the table `pairs` and the gap to show. `hypotheses` is "scores", "stumps" or a listed class.
+        `alpha` and `epsilon` are as in `Settings`. `trust=True` accepts input that is refused as suspect,
+        such as an id that follows the labels.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         table, labels = as_table(X), binary_labels(y, X)
+        _check(table, labels, None, trust)
         record = first_record(request(table, labels, options))
         people = People(record, X, table, labels)
         record = AccurateMixture.request(record, people, hypotheses)
-        found = continued_or_begun(record, folder, lambda: AccurateMixture.plan(record, people, hypotheses))
-        warn_of_suspects(table, labels)
-        return cls(*found, people, Own(questions, hypotheses))
+        own = Own(questions, hypotheses)
+        found = _found(record, folder, people, own, lambda: AccurateMixture.plan(record, people, hypotheses))
+        return cls(*found, people, own)
 
     @classmethod
     def repair(
@@ -105,6 +111,7 @@ class Interview(Recorded[InterviewRecord]):
         ids: Any = None,
         n_common: int = 0,
         questions: Questions = "chosen",
+        trust: bool = False,
     ) -> Self:
         """Change a model's scores as little as the answers allow, and keep its approval rate.
 
@@ -113,15 +120,17 @@ class Interview(Recorded[InterviewRecord]):
         Labels `y` are used only to report errors, and may have gaps. The rest is as for `teach`.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
-        repair, table, own, labels = _with_scores(scores, X, y, positive)
+        repair, table, chances, labels = _with_scores(scores, X, y, positive, trust)
+        _check(table, labels, chances, trust)
         asked = request(table, np.zeros(len(table)), options)
-        own = own[asked["rows"]]
+        chances = chances[asked["rows"]]
         identity = {name: value for name, value in repair.plain().items() if name != "named"}
-        record = first_record(asked, repair=[identity, own.round(9)])
-        record = replace(record, repair=repair.plain() | {"scores": own.tolist()})
+        record = first_record(asked, repair=[identity, chances.round(9)])
+        record = replace(record, repair=repair.plain() | {"scores": chances.tolist()})
         people = People(record, X, table, labels)
-        found = continued_or_begun(record, folder, lambda: FaithfulMixture.plan(record, people))
-        return cls(*found, people, Own(questions, fitted=repair.fitted))
+        own = Own(questions, fitted=repair.fitted)
+        found = _found(record, folder, people, own, lambda: FaithfulMixture.plan(record, people))
+        return cls(*found, people, own)
 
     @classmethod
     def scorecard(
@@ -130,6 +139,7 @@ class Interview(Recorded[InterviewRecord]):
         y: Any = None,
         *,
         scores: Any = None,
+        cutoff: float | None = None,
         ignore: Any = (),
         monotone: Mapping[Any, int] | None = None,
         positive: Any = None,
@@ -143,32 +153,45 @@ class Interview(Recorded[InterviewRecord]):
         ids: Any = None,
         n_common: int = 0,
         questions: Questions = "chosen",
+        trust: bool = False,
     ) -> Self:
         """Learn a table of points that treats look-alikes alike, from questions about twins and real pairs.
 
         It is fitted to the labels `y` or, if they are given, to your own `scores`, which are as for `repair`.
+        It says yes to a chance of `cutoff` or more. That is by default your fitted model's own threshold, or
+        else one half. Changing it keeps the answers, which are about chances.
         The columns in `ignore` get no points. `monotone` maps a column to 1 if more of it must never lower a
         chance, or to -1 if it must never raise one. `positive` names the class whose chance is judged. The
         rest is as for `teach`.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         if scores is not None:
-            repair, table, targets, labels = _with_scores(scores, X, y, positive)
+            repair, table, targets, labels = _with_scores(scores, X, y, positive, trust)
             classes, learned, fitted = repair.outcomes, np.zeros(len(table)), repair.fitted
         elif y is not None:
-            classes = TwoClasses() if positive is None else TwoClasses.of(pd.Series(np.ravel(y)), positive)
+            classes = TwoClasses.of_labels(y, positive)
             table, labels = as_table(X), classes.labels(y, X)
             targets, learned, fitted = labels, labels, None
-            warn_of_suspects(table, labels)
         else:
             raise ValueError("A scorecard needs the labels y, or your own scores=.")
         card = Scorecards.request(table, ignore, monotone) | asdict(classes)
+        _check(table.drop(columns=card["ignore"]), labels, None if scores is None else targets, trust)
+        if cutoff is None:
+            with trusting():  # these rows have just been scored
+                cutoff = CUTOFF if fitted is None else cutoff_of(fitted, X, targets, classes.positive)
+        number_in("cutoff", cutoff, 0, 1)
         asked = request(table, learned, options)
         card["scores"] = None if scores is None else targets[asked["rows"]].round(9).tolist()
         record = first_record(asked | {"format": 2, "scorecard": card})
         people = People(record, X, table, labels)
-        found = continued_or_begun(record, folder, lambda: Scorecards.plan(record, people, targets))
-        return cls(*found, people, Own(questions, fitted=fitted))
+        own = Own(questions, fitted=fitted)
+        ids = None if ids is None else aligned("ids", ids, table)
+        found, file = _found(
+            record, folder, people, own, lambda: Scorecards.plan(record, people, targets, ids)
+        )
+        # Neither the format nor the cut-off is part of the request's hash, so the same call continues.
+        found = replace(found, format=3, scorecard={**(found.scorecard or {}), "cutoff": float(cutoff)})
+        return cls(found, file, people, own)
 
     @classmethod
     def load(
@@ -335,15 +358,33 @@ class Interview(Recorded[InterviewRecord]):
 
 
 def _with_scores(
-    scores: Any, X: Any, y: Any, positive: Any
+    scores: Any, X: Any, y: Any, positive: Any, trust: bool
 ) -> tuple[Repair, pd.DataFrame, Floats, Floats | None]:
     """Where the user's scores come from, X without them, the scores themselves, and any labels."""
     repair = Repair.of(scores, X, y, positive)
-    own, table = repair.scores(scores, X, X), as_table(X).drop(columns=repair.column, errors="ignore")
-    labels = np.zeros(len(table)) if y is None else repair.outcomes.labels(y, X, gaps=True)
-    warn_if_reversed(own, labels, "The score")
-    warn_of_suspects(table, labels)
-    return repair, table, own, None if y is None else labels
+    with trusting(trust):
+        chances = repair.scores(repair.fitted or scores, X, X)
+    table = as_table(X).drop(columns=repair.column, errors="ignore")
+    labels = None if y is None else repair.outcomes.labels(y, X, gaps=True)
+    return repair, table, chances, labels
+
+
+def _check(table: pd.DataFrame, labels: Floats | None, scores: Floats | None, trust: bool) -> None:
+    """Refuse input from which a wrong model would be learned."""
+    with trusting(trust):
+        if scores is not None and labels is not None:
+            check_direction(scores, labels, "The score")
+        check_columns(table, np.asarray(labels if scores is None else scores))
+        if labels is not None:
+            warn_of_giveaways(table, labels)
+
+
+def _found(
+    asked: InterviewRecord, folder: Folder, people: People, own: Own, plan: Callable[[], InterviewRecord]
+) -> tuple[InterviewRecord, SittingFile | None]:
+    if folder is not None and callable(own.questions):
+        asked = in_its_series(asked, Path(folder).expanduser(), people, own)
+    return continued_or_begun(asked, folder, plan)
 
 
 def load_record(path: str | Path, X: Any, y: Any = None) -> Interview | Sitting:

@@ -7,15 +7,18 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
+from .._utils.classifiers import cutoff_of, decided
+from .._utils.trust import trusting
 from ..auditors.simulated import ROUNDING
 from ..evaluation.comparison import compare, free_rivals
 from ..evaluation.free_baselines import CAUTIOUS
 from .choosers.guess import Guess
 from .interview import Interview
+from .memorised import seem_memorised
 from .record import Limits
 
-BEFORE, AFTER = "before", "after"
-CUTOFF = 0.5
+OWN, BEFORE, AFTER = "your scores", "before", "after"
+NEED_LABELS = ["error", "AUC", "right at a cut-off"]
 
 
 class Outcome:
@@ -31,7 +34,38 @@ class Outcome:
             rows, known = self._people.rows[self._people.unseen], self._family.scores
             scores = None if known is None else known[self._people.unseen]
         self.rows, self.scores, self._table = rows, scores, interview.X.iloc[rows]
-        self.labels = None if interview.labels is None else interview.labels[rows]
+        self._rule = interview.record.cutoff if interview.record.scorecard else None
+
+    @cached_property
+    def memorised(self) -> bool:
+        """Whether the user's scores seem to have been fitted to these people, which flatters them."""
+        interview = self.interview
+        if self.scores is None or interview.labels is None:
+            return False
+        return seem_memorised(self.scores, interview.X, interview.labels, interview.training, self.rows)
+
+    @cached_property
+    def labels(self) -> Floats | None:
+        """Those by which accuracy is measured. A repair keeps part of the scores, memorised or not."""
+        if self.interview.labels is None or (self.interview.repairing and self.memorised):
+            return None
+        return np.asarray(self.interview.labels[self.rows])
+
+    @cached_property
+    def cutoff(self) -> float:
+        """The one at which policies are compared: a scorecard's, or else that of the user's own model."""
+        record, fitted = self.interview.record, self.interview.parts.own.fitted
+        if record.scorecard or fitted is None:
+            return record.cutoff
+        with trusting():
+            return cutoff_of(
+                fitted, self._family.schema.labelled(self._table), self.scores, record.classes.positive
+            )
+
+    @property
+    def start(self) -> str:
+        """The column of `chances` that the user started from: their own scores, if they had any."""
+        return OWN if OWN in self.chances else BEFORE
 
     @cached_property
     def chances(self) -> pd.DataFrame:
@@ -41,8 +75,9 @@ class Outcome:
         chances = {BEFORE: self.chances_under(()), AFTER: after}
         chances |= self._family.rivals(tuple(self._limits.values()), self.scores)
         if (known := self._family.scores) is not None:  # pulled toward their mean, until no gap is wide
-            mean, widest = known[self._people.pool].mean(), np.ptp(np.r_[known, self.scores])
-            chances[CAUTIOUS] = mean + (self.scores - mean) * self._tolerance / max(widest, self._tolerance)
+            ranked = chances[BEFORE] if self.memorised else self.scores
+            mean, widest = known[self._people.pool].mean(), np.ptp(np.r_[known, ranked])
+            chances[CAUTIOUS] = mean + (ranked - mean) * self._tolerance / max(widest, self._tolerance)
         free = free_rivals(
             interview.model, X, interview.labels, interview.training, self.rows, self._tolerance
         )
@@ -55,7 +90,7 @@ class Outcome:
     @cached_property
     def comparison(self) -> pd.DataFrame:
         """A row a policy. Its β is what the guess expects, except where no gap is wide: there it is 0."""
-        table = compare(self.chances, self.labels, self.scores)
+        table = self._without_memorised(compare(self.chances, self.labels, self.scores))
         table.insert(len(table.columns) - 2, "guessed β", self.chances.apply(self._guessed_beta))
         return table
 
@@ -64,8 +99,13 @@ class Outcome:
         table = compare(chances, self.labels, self.scores)
         if self.labels is None:
             return table.drop(columns="AUC")
-        right = (chances >= CUTOFF).eq(self.labels == 1, axis=0)[~np.isnan(self.labels)]
-        return table.assign(**{"right at a cut-off": right.mean()})
+        right = (chances >= self.cutoff).eq(self.labels == 1, axis=0)[~np.isnan(self.labels)]
+        return self._without_memorised(table.assign(**{"right at a cut-off": right.mean()}))
+
+    def _without_memorised(self, table: pd.DataFrame) -> pd.DataFrame:
+        if self.memorised and OWN in table.index:
+            table.loc[OWN, table.columns.intersection(NEED_LABELS)] = np.nan
+        return table
 
     def gain(self) -> tuple[float, float]:
         """The error, or change of scores, saved over the cautious policy; and its standard error."""
@@ -76,13 +116,11 @@ class Outcome:
     def mistakes(self, chances: Any) -> Floats:
         """How likely each labelled person's decision is to be wrong; without labels, to differ from before.
 
-        A scorecard says yes from a chance of one half. A mixture of rules decides by lottery.
+        A scorecard decides at its cut-off, and a mixture of rules by lottery.
         """
         aim = self.scores if self.labels is None else self.labels
         chances, aim = np.asarray(chances)[~np.isnan(aim)], aim[~np.isnan(aim)]
-        if self.interview.record.scorecard:
-            chances, aim = chances >= CUTOFF, aim >= CUTOFF
-        return np.asarray(np.abs(np.subtract(chances, aim, dtype=float)))
+        return np.asarray(np.abs(decided(chances, self._rule) - decided(aim, self._rule)))
 
     def mistakes_without(self, position: int) -> float:
         """Their share, if that one complaint were withdrawn."""

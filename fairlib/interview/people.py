@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Bools, Floats, Ints
+from .._utils.checks import as_pandas
 from ..game import Population
 from .record import InterviewRecord, Pair
 
@@ -37,6 +38,7 @@ class People:
     """
 
     def __init__(self, record: InterviewRecord, given: Any, X: pd.DataFrame, labels: Floats | None) -> None:
+        given = as_pandas(given)
         self.given = given if isinstance(given, pd.DataFrame) else np.asarray(given)
         self.X, self.labels, self._population = X, labels, Population(self.given)
         held = np.unpackbits(np.frombuffer(bytes.fromhex(record.held_out), np.uint8), count=len(X))

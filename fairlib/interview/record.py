@@ -1,8 +1,9 @@
 """An interview as typed, plain data, and what follows from that alone. docs/formats.md has the fields."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, NotRequired, Self, TypedDict
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, NotRequired, Self, TypedDict
 
+from .._utils.classifiers import CUTOFF
 from ..game import Settings
 from ..learners import gap_limit
 from ..sitting.record import Record
@@ -70,6 +71,8 @@ Limits = tuple[Limit, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class InterviewRecord(Record):
+    ANSWERED: ClassVar[list[str]] = ["verdicts", "checks"]
+
     kind: str = "interview"
     alpha: float
     epsilon: float
@@ -88,9 +91,6 @@ class InterviewRecord(Record):
     repair: dict[str, Any] | None = None
     scorecard: dict[str, Any] | None = None
 
-    def blank(self) -> Self:
-        return replace(self, verdicts=[], checks=[])
-
     @property
     def settings(self) -> Settings:
         return Settings(self.alpha, self.epsilon, batch_size=2)
@@ -99,6 +99,11 @@ class InterviewRecord(Record):
     def classes(self) -> TwoClasses:
         named = self.repair or self.scorecard
         return TwoClasses.from_plain(named) if named else TwoClasses()
+
+    @property
+    def cutoff(self) -> float:
+        """A scorecard's. One that was stored without any was shown and measured at one half."""
+        return float((self.scorecard or {}).get("cutoff", CUTOFF))
 
     @property
     def from_scores(self) -> bool:

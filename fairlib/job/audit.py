@@ -37,14 +37,14 @@ class Job:
     """Audit a `study`, from `assign_roles`. Its auditor is simulated if it has columns to compare people on.
 
     `method` is "scorecard" (from the scores, or else the labels), "repair" (of the scores), or "interview" or
-    "batches" (a new model, from the labels). Without one, scores are repaired, unless a simulated auditor and
-    labels are both there to teach a new model by batches. But `ignore` or `monotone` ask for a scorecard, and
-    a person who has begun nothing else gets the method `for_a_person`.
+    "batches" (a new model, from the labels). Without one, scores give a scorecard, whoever audits, and so do
+    `ignore`, `monotone` and `cutoff`. Labels alone teach by batches or, if the auditor is a person, by the
+    method `for_a_person`. A person who has begun a repair or batches goes on with that.
 
     `sitting` is a saved sitting or interview to use instead, with its own settings. `n_rounds` batches are
     shown to a simulated auditor and `n_batches` to a person, the `auditor`, who answers at `panel(job.run)`.
-    `learner` is a name, and `n_questions` and `options` (`alpha`, `epsilon` and `seed`) are as for
-    `Interview.teach`. An option that is None has the method's own default.
+    `learner` is a name, and `n_questions`, `cutoff` and `options` (`alpha`, `epsilon` and `seed`) are as for
+    `Interview.scorecard`. An option that is None has the method's own default.
     """
 
     def __init__(
@@ -60,30 +60,33 @@ class Job:
         n_questions: int = 40,
         ignore: Sequence[str] = (),
         monotone: Mapping[str, int] | None = None,
+        cutoff: float | None = None,
         auditor: str = "me",
         for_a_person: str | None = None,
         **options: Any,
     ) -> None:
         if method:
             one_of("method", method, METHODS)
-        if ignore or monotone:
+        if ignore or monotone or cutoff is not None:
             if sitting or method not in (None, "scorecard"):
                 raise ValueError(
-                    'ignore and monotone are for a new method="scorecard". A sitting has its own.'
+                    'ignore, monotone and cutoff are for a new method="scorecard". A sitting has its own.'
                 )
             method = "scorecard"
         self.needs_person = not (sitting or study.simulated)
         options = {name: value for name, value in options.items() if value is not None}
         sizes = n_questions, n_rounds, n_batches, batch_size
-        request = Request(*sizes, learner, auditor, ignore, monotone or {}, options)
-        repairs = study.scores is not None and (study.y is None or not study.simulated)
-        usual = method or ("repair" if repairs else "batches")
+        request = Request(*sizes, learner, auditor, ignore, monotone or {}, cutoff, options)
+        scored = study.scores is not None
         if sitting:
             self.study, self.run = replayed(Path(sitting), study)
-        elif self.needs_person and (begun := request.begun(usual, study)):
+        elif self.needs_person and (
+            begun := request.begun(method or ("repair" if scored else "batches"), study)
+        ):
             self.study, self.run = begun
         else:
-            method = method or (for_a_person if self.needs_person else None) or usual
+            from_labels = (self.needs_person and for_a_person) or "batches"
+            method = method or ("scorecard" if scored else from_labels)
             self.study = rows_for(method, study)
             self.run = request.begin(method, self.study)
         self.y, self.distance = self.study.labels, distance(self.study) if study.simulated else None

@@ -6,6 +6,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from .. import plots
+from .._utils.markup import percent
 
 MEASURES = {
     "error": "error",
@@ -14,7 +15,7 @@ MEASURES = {
 }
 
 
-def draw_overview(policies: pd.DataFrame, n_people: int, folder: Path) -> None:
+def draw_overview(policies: pd.DataFrame, n_people: int, cutoff: float | None, folder: Path) -> None:
     shown = [measure for measure in MEASURES if measure in policies]
     _, axes = plt.subplots(1, len(shown), figsize=(9, 1.5 + 0.33 * len(policies)), sharey=True, squeeze=False)
     colours = [
@@ -25,7 +26,13 @@ def draw_overview(policies: pd.DataFrame, n_people: int, folder: Path) -> None:
         ax.set(title=MEASURES[measure], xticks=[], xlim=(0, 1.3 * max(policies[measure].max(), 0.01)))
         ax.spines["bottom"].set_visible(False)
     axes[0, 0].invert_yaxis()
-    plots.show("own_overview", f"The policies on {n_people:,} held-out people", policies, folder=folder)
+    rule = "by lottery" if cutoff is None else f"at a cut-off of {percent(cutoff)}"
+    plots.show(
+        "own_overview",
+        f"The policies on {n_people:,} held-out people, deciding {rule}",
+        policies,
+        folder=folder,
+    )
 
 
 def draw_complaints(complaints: "pd.Series[bool]", source: str, folder: Path) -> None:

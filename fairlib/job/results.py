@@ -3,6 +3,7 @@
 import json
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,15 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
+from .._utils.classifiers import decided
+from .._utils.trust import trusting
 from ..auditors import SimulatedAuditor
 from ..evaluation import acceptance_audit, group_report, measure_beta
-from ..evaluation.comparison import compare, free_rivals
+from ..evaluation.comparison import free_rivals
 from ..interview import Interview, Outcome
-from ..interview.outcome import CUTOFF
-from ..report.findings import OWN, Findings
+from ..interview.memorised import seem_memorised
+from ..interview.outcome import OWN
+from ..report.findings import Findings
 from ..report.page import write_page
 from ..tables import find_columns, results_folder, write_csv
 from ..tables.roles import complete
@@ -32,7 +36,8 @@ class JobResults:
 
     def __init__(self, job: Job) -> None:
         self.job, self.study, self.account = job, job.study, job.account()
-        self.model, self.test = self.account.model, self.account.test
+        self.model = replace(self.account.model, outcome=job.study.outcome)
+        self.test = self.account.test
         self.X = job.study.beside(job.study.rest)[self.model.schema.names]
         self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)
         self.outcome = self.findings = self._aim = None
@@ -49,23 +54,30 @@ class JobResults:
             del chances["before"]
             fair = chances.pop("after")
         else:
-            fair, tolerance = self.model.chances(self.X.iloc[self.test]), self.account.settings.tolerance
+            fair, tolerance = (
+                self.model.chances(self.X.iloc[self.test], trust=True),
+                self.account.settings.tolerance,
+            )
             chances = free_rivals(self.model, self.X, self.job.y, self.account.train, self.test, tolerance)
         return {FAIR: fair} | chances | ({} if self._scores is None else {OWN: self._scores[self.test]})
 
     @cached_property
     def policies(self) -> pd.DataFrame:
-        """A row a policy, with whichever of error, change of the scores and β can be measured."""
+        """A row a policy, with whichever of error, change of the scores and β can be measured.
+
+        Every error is by the model's own rule: at a scorecard's cut-off, and otherwise by lottery.
+        """
         chances = pd.DataFrame(self.chances)
-        table = compare(chances, self._labels, self._aim).filter(["error", "mean change"])
-        table = table.rename(columns={"mean change": "mean_change"})
+        table = pd.DataFrame(index=chances.columns)
+        if self._labels is not None:
+            table["error"] = decided(chances, self.model.cutoff).sub(self._labels, axis=0).abs().mean()
+            table["error"] = table.error.mask(self._memorised & (table.index == OWN))
+        if self._aim is not None:
+            table["mean_change"] = chances.sub(self._aim, axis=0).abs().mean()
         return table.join(chances.apply(self._betas).T) if self.job.distance else table
 
     def predictions(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Each row's id (or its number, from 1), its probability, and a decision drawn from that.
-
-        A scorecard also gives its decision at a cut-off of one half.
-        """
+        """Each row's id (or its number, from 1), its probability, and the model's decision."""
         roles, model = self.study.roles, self.model
         ids, draws_by, own = pd.Series(table.index + 1, table.index), None, None
         if roles["id"]:
@@ -76,7 +88,7 @@ class JobResults:
         chances, decisions = model.chances(table, own), model.predict(table, draws_by, own) == model.positive
         found = pd.DataFrame({"id": ids, "probability": chances, "decision": decisions.astype(int)})
         if self.account.method == "scorecard":
-            found["decision_at_cutoff"] = (chances >= CUTOFF).astype(int)
+            found["decision_at_cutoff"] = found.decision
         return found
 
     def write(
@@ -85,11 +97,13 @@ class JobResults:
         table: pd.DataFrame,
         to_score: pd.DataFrame | None = None,
         outcome: str | None = None,
+        trust: bool = False,
     ) -> list[str]:
         """Write every file or none, and return their names.
 
-        `table` is the whole one that the study came from, and `outcome` is as for `write_report`. An
-        unfinished audit never replaces a finished one's files: it goes to a folder beside them.
+        `table` is the whole one that the study came from, `outcome` is as for `write_report`, and `trust` as
+        for the model's `predict` on `to_score`. An unfinished audit never replaces a finished one's files: it
+        goes to a folder beside them.
         """
         study, account, inside = self.study, self.account, ""
         if not self.job.finished and _holds_finished(Path(out_dir).expanduser()):
@@ -99,39 +113,43 @@ class JobResults:
                 stacklevel=2,
             )
         held_out = table.index.isin(self.X.index[self.test])
+        with trusting():  # the table that the model was made from
+            predictions = self.predictions(table)
+        with trusting(trust):
+            scored = None if to_score is None else self.predictions(to_score)
+        outcome = outcome or study.outcome
         tables = {
             "rounds": account.history[["error", "complaint", "gap"]].reset_index(),
-            "predictions": self.predictions(table).assign(held_out=held_out),
-            "scored": None if to_score is None else self.predictions(to_score),
+            "predictions": predictions.assign(held_out=held_out),
+            "scored": scored,
             "groups": self.group_rates().reset_index(allow_duplicates=True)
             if study.groups.shape[1]
             else None,
         }
         with results_folder(Path(out_dir, inside), self._summary()) as draft:
-            self.model.save(draft / "model.json")
+            replace(self.model, outcome=outcome).save(draft / "model.json")
             if self.findings:
                 tables |= self._behind_the_report(self.findings)
-                write_page(self.findings, draft / "report.html", outcome or study.outcome, {})
+                write_page(self.findings, draft / "report.html", outcome, {})
             for name, content in tables.items():
                 if content is not None:
                     write_csv(content, draft / f"{name}.csv")
-            draw_overview(self.policies, len(self.test), draft)
+            draw_overview(self.policies, len(self.test), self.model.cutoff, draft)
             draw_complaints(account.history.complaint, account.source, draft)
             return [
                 inside + name for name in [*sorted(path.name for path in draft.iterdir()), "summary.json"]
             ]
 
     def group_rates(self) -> pd.DataFrame:
-        """Before and after, as in the report. Everybody counts, but errors only where there is a label."""
-        groups, labels, chances = self.study.groups.iloc[self.test], self._labels, self.chances
-        before = (
-            self.outcome.chances["before"] if self.outcome else chances.get(OWN, chances["unconstrained"])
-        )
-        compared = {"before": np.asarray(before), "after": chances[FAIR]}
-        if self.outcome and OWN in chances and self.account.method != "repair":
-            compared[OWN] = chances[OWN]
+        """Before and after, by the model's own rule. Before is the user's own scores, if there are any.
 
-        def rates(p: Floats) -> pd.DataFrame:
+        Everybody counts, but errors only where there is a label.
+        """
+        groups, chances = self.study.groups.iloc[self.test], self.chances
+        unaided = self.outcome.chances["before"] if self.outcome else chances["unconstrained"]
+
+        def rates(given: Any, labels: Floats | None) -> pd.DataFrame:
+            p = decided(np.asarray(given), self.model.cutoff)
             found = group_report(np.ones(len(p)), p, groups, kind="probabilities")[
                 ["count", "selection_rate"]
             ]
@@ -141,7 +159,16 @@ class JobResults:
             errors = group_report(labels[known], p[known], groups[known], kind="probabilities")
             return pd.concat([found, errors.drop(columns=found.columns).reindex(found.index)], axis=1)
 
-        return pd.concat({when: rates(p) for when, p in compared.items()}, names=["when"])
+        before = rates(chances.get(OWN, unaided), None if self._memorised else self._labels)
+        return pd.concat({"before": before, "after": rates(chances[FAIR], self._labels)}, names=["when"])
+
+    @cached_property
+    def _memorised(self) -> bool:
+        if self.outcome and self._aim is not None:
+            return self.outcome.memorised
+        if self._scores is None or self.job.y is None:
+            return False
+        return seem_memorised(self._scores[self.test], self.X, self.job.y, self.account.train, self.test)
 
     @property
     def _labels(self) -> Floats | None:
@@ -186,9 +213,10 @@ class JobResults:
             "auditor": account.source,
             "finished": self.job.finished,
             "complaints": int(account.history.complaint.sum()),
+            "cutoff": self.model.cutoff,
             "error": errors.get(FAIR),
             "constant_error": errors.get("constant"),
-            "policies": self.policies.to_dict("index"),
+            "policies": self.policies.replace(np.nan, None).to_dict("index"),
             "certificate": str(self.model.evidence),
             "settings": self._options | how | self.study.roles | {"features": list(self.X)},
         }

@@ -9,6 +9,7 @@ import numpy as np
 
 from .._utils.arrays import Floats
 from .._utils.checks import listing
+from .._utils.trust import trusting
 from ..auditors import RankDistance, SimulatedAuditor
 from ..estimator import AuditedClassifier
 from ..game import Auditor, Batch, Population, Verdict
@@ -36,8 +37,10 @@ class Request:
     auditor: str
     ignore: Sequence[str]
     monotone: Mapping[str, int]
+    cutoff: float | None
     options: dict[str, Any]
 
+    @trusting()  # `assign_roles` has checked the table
     def begin(self, method: str, study: Study) -> Run:
         """Continued, if it was saved, and played to its end, if the auditor is simulated."""
         if method != "scorecard" and (study.scores if method == "repair" else study.y) is None:
@@ -78,14 +81,12 @@ class Request:
         if method != "scorecard":
             run = (Interview.repair if method == "repair" else Interview.teach)(**options)
             return run.simulate(_by_row(study, slice(None))) if study.simulated else run
-        if unread := [name for name in study.similar if name not in study.X]:
-            raise ValueError(f"similar_on names {listing(unread)}, which is no feature, so no twin has it.")
         named = find_columns(study.beside(study.rest), self.ignore, "ignore")
         signs = {find_columns(study.X, [name], "monotone")[0]: sign for name, sign in self.monotone.items()}
         run = Interview.scorecard(
-            ignore=[name for name in named if name in study.X], monotone=signs, **options
+            ignore=[name for name in named if name in study.X], monotone=signs, cutoff=self.cutoff, **options
         )
-        return run.simulate(SimulatedAuditor(distance(study))) if study.simulated else run
+        return run.simulate(_of_twins(study)) if study.simulated else run
 
 
 def rows_for(method: str, study: Study) -> Study:
@@ -116,6 +117,19 @@ def _by_row(study: Study, rows: Any) -> Auditor:
     return judge
 
 
+def _of_twins(study: Study) -> Auditor:
+    """The same, for people who may be made up. In a column that is no feature, a twin is like its person."""
+    auditor = SimulatedAuditor(distance(study))
+
+    def judge(batch: Batch, probabilities: Floats) -> Verdict:
+        both = study.similar.loc[batch.people.index].copy()
+        for name in both.columns.intersection(study.X.columns):
+            both[name] = batch.people[name].array
+        return auditor(replace(batch, population=Population(both), rows=np.arange(2)), probabilities)
+
+    return judge
+
+
 def replayed(path: Path, study: Study) -> tuple[Study, Run]:
     """The record, and the study of the rows that it was made on."""
     path = FOLDER / path if (FOLDER / path).is_file() else path
@@ -133,6 +147,6 @@ def replayed(path: Path, study: Study) -> tuple[Study, Run]:
     if barred := [name for name in run.X if name in study.rest and name not in study.set_aside]:
         raise ValueError(
             f"{path.name} learned from {listing(barred)}, so that cannot be dropped or kept only for "
-            "reporting. Leave it a feature, or audit again without it."
+            "reporting. Leave it a feature, name it in ask_about too, or audit again without it."
         )
     return study, run

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .._utils.markup import plain_value, text
+from .._utils.markup import percent, plain_value, text
 from ..tables.encoding import Column
 from ..tables.outcomes import YES_OUTCOME
 
@@ -24,7 +24,8 @@ class Explanation:
     """`start`, the mean chance of a typical mix of people, plus the `parts`, one a column, is `chance`.
 
     The parts are Shapley values. They describe the model, and not what causes the outcome.
-    The person's `name`, the `outcome` and the columns' `units` serve the wording.
+    The `decision` is what `predict` gives, at the `cutoff` or, without one, by lottery. The person's `name`,
+    the `outcome` and the columns' `units` serve the wording.
     """
 
     start: float
@@ -34,6 +35,9 @@ class Explanation:
     name: str | None = None
     outcome: str = YES_OUTCOME
     units: dict[str, str] | None = None
+    cutoff: float | None = None
+    decision: Any = None
+    accepted: bool = False  # whether the decision is the outcome
 
     def lines(self) -> list[tuple[str, int]]:
         """The largest parts in words, and in whole points that add up to the rounded chance."""
@@ -65,12 +69,26 @@ class Explanation:
         return f"<p>{opening}</p><table>{''.join(rows)}</table><p><b>{closing}</b></p>"
 
     def _opening(self) -> str:
-        of = "" if self.outcome == YES_OUTCOME else f" of {self.outcome}"
-        return f"A typical person's chance{of} is {round(100 * self.start)}%."
+        return f"A typical person's chance of {self.outcome} is {round(100 * self.start)}%."
 
     def _closing(self) -> str:
         who = "this person" if self.name is None else f"person {self.name}"
-        return f"So {who}'s chance is {round(100 * self.chance)}%."
+        answer = "yes" if self.accepted else "no"
+        decision = f"“{self.decision}”" if isinstance(self.decision, str) else answer
+        rule = "By lottery,"
+        if self.cutoff is not None:
+            side = "reaches" if self.accepted else "is below"
+            rule = f"That {side} the cut-off of {percent(self.cutoff)}, so"
+        chance = f"So {who}'s chance of {self.outcome} is {self._shown_chance()}."
+        return f"{chance} {rule} the decision is {decision}."
+
+    def _shown_chance(self) -> str:
+        """With enough digits to show on which side of the cut-off it lies: 49.7%, and not 50%."""
+        for digits in range(10):
+            shown = round(100 * self.chance, digits)
+            if self.cutoff is None or (shown >= round(100 * self.cutoff, 10)) == self.accepted:
+                break
+        return f"{shown:.{digits}f}%"
 
     def _value(self, column: str) -> str:
         """In the unit that the training file gave it."""
@@ -83,15 +101,20 @@ class Explanation:
 
 
 def typical_people(columns: list[Column], table: pd.DataFrame) -> pd.DataFrame:
-    """People to compare with. Each column is drawn apart from the others, so no row is anybody's own."""
+    """People to compare with. Each column is drawn apart from the others, so no row is anybody's own.
+
+    Their numbers are the columns' knots, so that no value is anybody's own either.
+    """
     rng = np.random.RandomState(0)
     sample = table.iloc[rng.randint(len(table), size=10 * N_TYPICAL)]
     typical = {}
     for column in columns:
         numbers = rng.permutation(np.sort(column.read(sample))[5::10])
-        typical[column.name] = (
-            np.array([*column.levels, "(other)"])[numbers.astype(int)] if column.levels else numbers
-        )
+        if column.levels:
+            typical[column.name] = np.array([*column.levels, "(other)"])[numbers.astype(int)]
+        else:
+            nearest = np.interp(numbers, column.knots, np.arange(len(column.knots))).round()
+            typical[column.name] = np.take(column.knots, nearest.astype(int))
     return pd.DataFrame(typical)
 
 

@@ -1,6 +1,5 @@
 """The one model to take away, from an interview, a sitting or the estimator."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,12 +9,12 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import ClassifierTags, Tags, TargetTags
 
-from .._utils.arrays import Floats
-from .._utils.checks import aligned, as_table, listing, number_in
+from .._utils.arrays import Bools, Floats
+from .._utils.checks import aligned, as_pandas, as_table, listing, number_in
+from .._utils.trust import trusting
 from ..hypotheses import Deployable, Policy
 from ..hypotheses.rules import cuts_of
 from ..tables import find_columns
-from ..tables.column_types import PADDED
 from ..tables.encoding import MISSING, Column, as_words, row_draws
 from ..tables.outcomes import TwoClasses
 from ..tables.schema import Schema
@@ -28,11 +27,14 @@ from .scorecard import Scorecard
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FairModel:
-    """Gives new people their chances, draws their decisions, explains them, and is saved as plain data.
+    """Gives new people their chances, decides, explains its decisions, and is saved as plain data.
 
     Get one as `interview.model`, `sitting.model`, an AuditedClassifier's `model_`, or from `load_model`.
     A repaired model also needs your own `scores`, unless it still holds your fitted model or finds
     them in X: a column's name, a number for each row, or the fitted model.
+
+    New rows that cannot be what training saw, such as incomes in thousands, are refused. `trust=True` scores
+    them all the same.
     """
 
     policy: Deployable | Scorecard
@@ -43,6 +45,7 @@ class FairModel:
     classes: tuple[Any, Any] = (0, 1)
     positive: Any = 1
     repair: Repair | None = None
+    outcome: str | None = None  # completes "that person's chance of …"
 
     def __post_init__(self) -> None:
         if self.repair and isinstance(self.policy, Policy):
@@ -65,37 +68,58 @@ class FairModel:
 
     @property
     def classes_(self) -> Any:
-        return np.array(self.classes)
+        return np.sort(self.classes)
+
+    @property
+    def cutoff(self) -> float | None:
+        """The chance from which a scorecard says yes. It is None for a mixture, which decides by lottery."""
+        return self.policy.cutoff if isinstance(self.policy, Scorecard) else None
 
     @property
     def certificate(self) -> Any:
         """As from `certify`, or None."""
         return None if isinstance(self.evidence, str) else self._certificate()
 
-    def chances(self, X: Any, scores: Any = None) -> Floats:
+    def chances(self, X: Any, scores: Any = None, *, trust: bool = False) -> Floats:
         """Each person's chance of the class `positive`."""
-        return self._chances(self._inputs(X, scores))
+        with trusting(trust):
+            return self._chances(self._inputs(X, scores))
 
-    def predict_proba(self, X: Any, scores: Any = None) -> Floats:
-        """A row a person, and a column for each of `classes_`."""
-        chance = self.chances(X, scores)
-        return np.column_stack([chance if label == self.positive else 1 - chance for label in self.classes])
+    def predict_proba(self, X: Any, scores: Any = None, *, trust: bool = False) -> Floats:
+        """A row a person, and a column for each of `classes_`, which are sorted as in scikit-learn."""
+        chance = self.chances(X, scores, trust=trust)
+        return np.column_stack([chance if label == self.positive else 1 - chance for label in self.classes_])
 
-    def predict(self, X: Any, ids: Any = None, scores: Any = None, cutoff: float | None = None) -> Any:
-        """Decisions drawn from the probabilities, or yes for a chance of at least `cutoff`.
+    def predict(
+        self,
+        X: Any,
+        ids: Any = None,
+        scores: Any = None,
+        cutoff: float | None = None,
+        *,
+        draw: bool = False,
+        trust: bool = False,
+    ) -> Any:
+        """Each person's decision. A scorecard says yes from its own `cutoff` up, and a mixture draws lots.
 
-        A cut-off parts twins who straddle it, however near their chances, and no certificate covers that.
-        With `ids` (a column's name, or one for each row), a person's draw depends on the seed and the id
-        alone. Without, it depends on the row's values, so any change to them is a new lottery.
+        Pass a `cutoff` to decide at that chance instead, or `draw=True` for a scorecard's lottery. A cut-off
+        parts twins who straddle it, however near their chances, and no certificate covers that.
+
+        In a lottery, a person's draw depends on the row's values, so any change to them is a new lottery.
+        With `ids` (a column's name, or one for each row), it depends on the seed and the id alone.
         """
-        people = self._inputs(X, scores)
+        if cutoff is not None and draw:
+            raise ValueError(
+                "Decisions are either drawn or taken at a cut-off. Pass only one of draw and cutoff."
+            )
         if cutoff is not None:
             number_in("cutoff", cutoff, 0, 1, closed=True)
-            accepted = self._chances(people) >= cutoff
-        else:
-            accepted = self._draws(X, people, ids) < self._chances(people)
-        yes = self.classes.index(self.positive)
-        return self.classes_[np.where(accepted, yes, 1 - yes)]
+        elif not draw:
+            cutoff = self.cutoff
+        with trusting(trust):
+            people = self._inputs(X, scores)
+        names = None if ids is None or cutoff is not None else _ids(X, ids)
+        return self._labels(self._accepted(people, names, cutoff))
 
     def points(self) -> pd.DataFrame:
         """A scorecard's `points` for each `column` and `value`, and what they were `before` any answer.
@@ -115,12 +139,13 @@ class FairModel:
     def explain(
         self, person: Any, scores: Any = None, *, id: Any = None, ids: Any = None, outcome: str | None = None
     ) -> explanation.Explanation:
-        """What raised and lowered the chance of one `person`: a row, a dict, or a table with one row.
+        """What raised and lowered the chance of one `person`, and what the decision is.
 
-        Or pass a whole table, and the `id` to look up among its `ids`, which are as for `predict` and by
-        default its index. `outcome` completes "that person's chance of …".
+        A person is a row, a dict, or a table with one row. Or pass a whole table, and the `id` to look up
+        among its `ids`, which are as for `predict` and by default its index. `outcome` completes "that
+        person's chance of …".
         """
-        if not isinstance(person, pd.DataFrame):
+        if not isinstance(person := as_pandas(person), pd.DataFrame):
             person = pd.DataFrame([person]) if isinstance(person, dict | pd.Series) else np.atleast_2d(person)
         names = _ids(person, as_table(person).index if ids is None else ids)
         rows = np.flatnonzero(names == as_words(pd.Series([id]))[0]) if id is not None else range(len(names))
@@ -132,14 +157,17 @@ class FairModel:
             )
         if isinstance(scores, int | float | list | tuple | np.ndarray | pd.Series):
             scores = np.asarray(aligned("the scores", scores if np.ndim(scores) else [scores], person))[rows]
-        inputs = as_table(self._inputs(person.take(rows, axis=0), scores))
+        inputs = self._inputs(person.take(rows, axis=0), scores)
         if isinstance(self.policy, Scorecard):
-            found = self.policy.explain(inputs)
+            found = self.policy.explain(as_table(inputs))
         else:
-            found = explanation.explain(self._of_blends, self._typical(), inputs)
+            found = explanation.explain(self._of_blends, self._typical(), as_table(inputs))
         name = None if id is None and ids is None else names[rows[0]]
-        outcome = outcome or TwoClasses(self.classes, self.positive).outcome
-        return replace(found, name=name, outcome=outcome, units=self.schema.units)
+        outcome = outcome or self.outcome or TwoClasses(self.classes, self.positive).outcome
+        (accepted,) = self._accepted(inputs, None if ids is None else names.take(rows), self.cutoff)
+        decision = self._labels(accepted).item()
+        found = replace(found, name=name, outcome=outcome, units=self.schema.units)
+        return replace(found, cutoff=self.cutoff, decision=decision, accepted=bool(accepted))
 
     def leans_on(self) -> "pd.Series[float]":
         """For each column, how far a chance moves on average if that column alone is somebody else's."""
@@ -182,24 +210,24 @@ class FairModel:
     def _of_blends(self, table: pd.DataFrame) -> Floats:
         return self._chances(table if self.repair else self.schema.labelled(table))
 
+    def _accepted(self, people: Any, ids: "pd.Series[str] | None", cutoff: float | None) -> Bools:
+        chances = self._chances(people)
+        return self._draws(people, ids) < chances if cutoff is None else chances >= cutoff
+
+    def _labels(self, accepted: Bools) -> Any:
+        yes = self.classes.index(self.positive)
+        return np.array(self.classes)[np.where(accepted, yes, 1 - yes)]
+
     def _typical(self) -> pd.DataFrame:
         if self.typical is None:
             raise ValueError("Version 0.1 kept nobody to compare with. Fit the model again to explain it.")
         return self.typical
 
-    def _draws(self, X: Any, people: Any, ids: Any) -> Floats:
+    def _draws(self, people: Any, ids: "pd.Series[str] | None") -> Floats:
         if ids is None:
             return row_draws(self.schema.columns, people, self.seed)
-        names = _ids(X, ids)
-        as_read = "read" in getattr(X if isinstance(ids, str) else ids, "attrs", {})
-        if not as_read and len(padded := names[names.str.fullmatch(PADDED)]):
-            warnings.warn(
-                f"The id {padded.iloc[0]!r} has another draw than the number {int(padded.iloc[0])}. "
-                "When these people come from a file, keep the zeros with read_table(text=), or their "
-                "decisions will change.",
-                stacklevel=3,
-            )
-        return row_draws([Column("id", levels=[MISSING])], names.to_frame("id"), self.seed)
+        unpadded = ids.str.replace(r"^0+(\d+)$", r"\1", regex=True)  # a spreadsheet adds and drops such zeros
+        return row_draws([Column("id", levels=[MISSING])], unpadded.to_frame("id"), self.seed)
 
 
 def _ids(X: Any, ids: Any) -> "pd.Series[str]":

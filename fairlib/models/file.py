@@ -17,26 +17,26 @@ from ..tables.schema import Schema
 from .repair import Repair
 from .scorecard import Scorecard
 
-KIND, FORMAT = "model", 2
+KIND, FORMAT = "model", 3
 
 
 def write_model(fields: dict[str, Any], path: str | Path) -> None:
     """`fields` are a FairModel's."""
     policy, typical, evidence, repair = (fields[name] for name in ("policy", "typical", "evidence", "repair"))
     if isinstance(policy, Scorecard):
-        version, card = 2, {name: value for name, value in vars(policy).items() if name != "columns"}
+        card = {name: value for name, value in vars(policy).items() if name != "columns"}
         record: dict[str, Any] = {"scorecard": card}
-    else:  # which the first format holds, so that earlier releases can open it
+    else:  # the separator is a few real people's votes, and only learning needs it
         hypotheses = to_plain(getattr(policy, "hypotheses", None))
-        version, record = 1, {"hypotheses": hypotheses, "weights": policy.weights}
+        record = {"hypotheses": {**hypotheses, "separator": []}, "weights": policy.weights}
     record |= {
         "schema": asdict(fields["schema"]),
         "typical": None if typical is None else typical.to_dict("list"),
         "repair": repair and repair.plain(),
         "certificate": None if isinstance(evidence, str) else asdict(replace(evidence, policy=None)),
         "in_words": str(evidence),
-    } | {name: fields[name] for name in ("seed", "classes", "positive")}
-    write_atomically(Path(path).expanduser(), dump_record(KIND, version, record))
+    } | {name: fields.get(name) for name in ("seed", "classes", "positive", "outcome")}
+    write_atomically(Path(path).expanduser(), dump_record(KIND, FORMAT, record))
 
 
 def read_model(path: str | Path) -> dict[str, Any]:
@@ -58,4 +58,5 @@ def read_model(path: str | Path) -> dict[str, Any]:
         "classes": tuple(record["classes"]),
         "positive": record["positive"],
         "repair": record["repair"] and Repair.from_plain(record["repair"]),
+        "outcome": record.get("outcome"),
     }

@@ -1,6 +1,5 @@
 """The user's part of a repaired model: where the scores come from, and what they mean."""
 
-import warnings
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -8,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Features, Floats
-from .._utils.checks import aligned, as_table, listing, require_columns
+from .._utils.checks import aligned, as_pandas, as_table, listing, require_columns
+from .._utils.trust import refuse
 from ..hypotheses import ListedClass, Policy, probabilities_of
 from ..hypotheses.outside_models import positive_class
 from ..hypotheses.rules import TableSignals, cuts_of
 from ..tables.encoding import as_words
-from ..tables.new_values import UnknownValues, doubts
+from ..tables.frames import Served
 from ..tables.outcomes import TwoClasses
+from ..tables.plausible import Usual, check_scale
 from ..tables.schema import Schema
 
 UNNAMED = "your model's score"
@@ -36,12 +37,11 @@ class Repair:
             classes = np.asarray(getattr(scores, "classes_", [0, 1])).tolist()
             if len(classes) != 2:
                 raise ValueError(
-                    f"A repair needs two classes, and this model has {listing(classes)}. Pass its chances of "
-                    "the one that you mean."
+                    f"This model has the classes {listing(classes)}, and two are needed. Pass its chances of "
+                    "the one that you mean as the scores, and name that one as positive."
                 )
-            return cls(
-                UNNAMED, TwoClasses(tuple(classes), positive_class(scores, classes, positive)), fitted=scores
-            )
+            outcomes = TwoClasses(tuple(classes), positive_class(scores, classes, positive))
+            return cls(UNNAMED, outcomes, fitted=Served.of(scores, X))
         values, table = _column(scores, X), as_table(X)
         name = values.name if isinstance(values.name, str) else UNNAMED
         named = name in table and np.array_equal(as_words(table[name]), as_words(values))
@@ -90,25 +90,19 @@ class RepairedPolicy(Policy):
     def inputs(self, X: Any, source: Any) -> pd.DataFrame:
         """New people beside their scores, which are checked like any other column."""
         repair, people = self.repair, self.schema.conform(X, cuts=cuts_of(self))
-        X = self.schema.respelled(X) if isinstance(X, pd.DataFrame) else X
-        inputs = repair.beside(people, repair.scores(source, X, people))
-        for doubt in doubts(self._signals.columns[0], inputs[repair.column], 0):
-            warnings.warn(doubt, UnknownValues, stacklevel=4)
-        reversed_ = self._seem_reversed(inputs.iloc[:: len(inputs) // 2000 + 1])
-        if source is None and not repair.named:
-            doubt = (
-                f"The repair was made from numbers, which need not be those in the column {repair.column!r}"
+        X = self.schema.respelled(X) if isinstance(X := as_pandas(X), pd.DataFrame) else X
+        if source is None and not repair.named and repair.column in getattr(X, "columns", []):
+            refuse(
+                f"The repair was made from numbers that only bore the name {repair.column!r}, and need not "
+                f"be those in that column. Pass them as scores=, or say scores={repair.column!r}."
             )
-            if reversed_:
-                raise ValueError(
-                    f"{doubt}, and these run the other way. Work them out again, and pass scores=."
-                )
-            warnings.warn(f"{doubt}. It was used all the same. Pass scores= to be sure.", stacklevel=4)
-        elif reversed_:
-            warnings.warn(
+        source = Served(source, self.schema.empty) if _is_model(source) else source
+        inputs = repair.beside(people, repair.scores(source, X, people))
+        check_scale(self._signals.columns[0], inputs[repair.column], Usual())
+        if self._seem_reversed(inputs.iloc[:: len(inputs) // 2000 + 1]):
+            refuse(
                 f"The scores ({repair.column}) are low for the kind of people who had high ones in training. "
-                f"They must be chances of the class {repair.outcomes.positive!r}, and in the rows' order.",
-                stacklevel=4,
+                f"They must be chances of the class {repair.outcomes.positive!r}, and in the rows' order."
             )
         return inputs
 
@@ -123,7 +117,7 @@ class RepairedPolicy(Policy):
         scores, imitation = self._signals(inputs)[[0, -1]]
         if not (np.ptp(scores) and np.ptp(imitation)):
             return False
-        return bool(np.corrcoef(scores, imitation)[0, 1] < -max(0.3, 2 / len(scores) ** 0.5))
+        return bool(np.corrcoef(scores, imitation)[0, 1] < -max(0.3, 3 / len(scores) ** 0.5))
 
     def mixed(self, inputs: pd.DataFrame) -> Floats:
         own, kept = inputs[self.repair.column].to_numpy(float), self.repair.kept
@@ -148,9 +142,11 @@ def _column(source: Any, X: Any) -> "pd.Series[Any]":
         return as_table(X)[source]
     if hasattr(source, "predict"):
         raise TypeError(
-            f"This {type(source).__name__} has no predict_proba, so it gives no chances. Wrap it in "
-            "scikit-learn's CalibratedClassifierCV, or pass its decisions, model.predict(X)."
+            f"This {type(source).__name__} has no predict_proba. If its predict gives chances, as a "
+            "Booster's does, pass what that gives for X. Otherwise wrap it in scikit-learn's "
+            "CalibratedClassifierCV."
         )
+    source = as_pandas(source)
     source = source.iloc[:, 0] if isinstance(source, pd.DataFrame) and source.shape[1] == 1 else source
     if np.ndim(source) != 1:
         raise TypeError("scores must be a column's name, a model with predict_proba, or one for each row.")

@@ -1,46 +1,81 @@
 """A scorecard: each column gives a person points, and the chance is σ(base + their sum)."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from .._utils.arrays import Floats
-from ..tables.encoding import Column, read_columns
+from .._utils.checks import as_table, require_columns
+from .._utils.classifiers import CUTOFF
+from ..tables.encoding import MISSING, Column
 from .explanation import Explanation
+
+Knots = list[Any]  # numbers and, last, None if a gap has points of its own
+
+
+def points_at(column: Column, knots: Knots, points: Any, table: pd.DataFrame) -> Floats:
+    """Each person's points for one column. They run straight between two knots, and level beyond the last."""
+    if knots[-1] is not None:
+        return np.asarray(np.interp(column.read(table), knots, points))
+    numbers = column.numbers(table)
+    return np.asarray(np.where(np.isnan(numbers), points[-1], np.interp(numbers, knots[:-1], points[:-1])))
 
 
 @dataclass(frozen=True, eq=False)
 class Scorecard:
     """A column's `points` stand at its `knots`, which for a category are its codes.
 
-    Between two knots they run straight, and beyond the last they stay level.
+    Whoever's chance reaches the `cutoff` gets a yes.
     """
 
     columns: list[Column]
-    knots: list[list[float]]
+    knots: list[Knots]
     points: list[list[float]]
     base: float
     before: list[list[float]]  # the points and the base before any answer
     base_before: float
+    cutoff: float = CUTOFF
+    dummies: Sequence[list[int]] = ()  # sets of columns of which at most one is 1,
+    sums: Sequence[list[int]] = ()  # and other sets that always have the same sum
 
     def points_of(self, X: Any) -> Floats:
         """People × columns."""
-        return np.column_stack(list(map(np.interp, read_columns(self.columns, X), self.knots, self.points)))
+        table = as_table(X)
+        require_columns(table, [column.name for column in self.columns])
+        each = zip(self.columns, self.knots, self.points, strict=True)
+        return np.column_stack([points_at(column, knots, points, table) for column, knots, points in each])
 
     def probabilities(self, X: Any) -> Floats:
         return np.asarray(expit(self.base + self.points_of(X).sum(axis=1)))
 
     def reach(self) -> "pd.Series[float]":
-        """σ(u) − σ(v) ≤ tanh((u − v)/4), with equality if u = −v."""
-        most, names = np.tanh([np.ptp(points) / 4 for points in self.points]), [c.name for c in self.columns]
-        return pd.Series(most, names, name="reach").sort_values(ascending=False, kind="stable")
+        """σ(u) − σ(v) ≤ tanh((u − v)/4), with equality if u = −v. Columns that change together share one."""
+        spans = np.array([np.ptp(points) for points in self.points])
+        for members in self.dummies:
+            spans[members] = np.ptp([0, *(self.points[j][-1] - self.points[j][0] for j in members)])
+        for members in self.sums:
+            spans[members] = spans[members].sum()
+        names = [column.name for column in self.columns]
+        return pd.Series(np.tanh(spans / 4), names, name="reach").sort_values(ascending=False, kind="stable")
 
     @property
     def unused(self) -> list[str]:
         return [column.name for j, column in enumerate(self.columns) if not np.ptp(self.points[j])]
+
+    def without(self, names: Sequence[str]) -> Self:
+        """The same, with nothing left of these columns, which have no points, but their names."""
+        gone = [column.name in names for column in self.columns]
+
+        def blanked(lists: list[Any]) -> list[Any]:
+            return [[0.0] if is_gone else each for each, is_gone in zip(lists, gone, strict=True)]
+
+        columns = [Column(c.name, [MISSING]) if c.name in names else c for c in self.columns]
+        lists = {name: blanked(getattr(self, name)) for name in ("knots", "points", "before")}
+        return replace(self, columns=columns, **lists)  # type: ignore[arg-type]
 
     def explain(self, person: pd.DataFrame) -> Explanation:
         """The move away from the average person's chance, shared out in proportion to the columns' points."""
@@ -53,8 +88,14 @@ class Scorecard:
         rows: list[Any] = [("(base)", "", self.base, self.base_before)]
         for column, *lists in zip(self.columns, self.knots, self.points, self.before, strict=True):
             for knot, now, was in zip(*lists, strict=True):
-                if column.ordered or was:  # a rare category has no points, like any other
-                    rows.append((column.name, column.levels[int(knot)] if column.levels else knot, now, was))
+                if column.ordered or was:  # a category without points is like any other
+                    rows.append((column.name, _value_at(column, knot), now, was))
             if not column.ordered:
                 rows.append((column.name, "(any other)", 0.0, 0.0))
         return pd.DataFrame(rows, columns=["column", "value", "points", "before"])
+
+
+def _value_at(column: Column, knot: float | None) -> str | float:
+    if knot is None:
+        return MISSING
+    return column.levels[int(knot)] if column.levels else knot

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .._utils.checks import LIMITS, aligned, as_table
+from .._utils.checks import LIMITS, aligned, as_pandas, as_table
 from .._utils.markup import plain_value
 from ..evaluation import twin_report
 from ..evaluation.comparison import to_learn_from
 from ..evaluation.free_baselines import PlainRegression
 from ..interview import Outcome
-from ..interview.outcome import CUTOFF
+from ..interview.outcome import OWN
 from ..interview.record import Pair
 from ..tables import find_columns
 from ..tables.encoding import as_words
 
-OWN, BLIND = "your scores", "blind regression"
+BLIND = "blind regression"
 MOST_TWINS = 60_000  # over all columns
 WORSE_BY = {"mean gap": 0.01, "largest gap": 0.05, "flips": 0.01}
 
@@ -73,7 +73,7 @@ class Findings:
     def rates(self, chances: pd.DataFrame, members: Any) -> pd.DataFrame:
         """For each group, largest first: its `count`, its mean chances, and its shares above the cut-off."""
         members = np.asarray(members)
-        means, passed = (each.groupby(members).mean() for each in (chances, chances >= CUTOFF))
+        means, passed = (each.groupby(members).mean() for each in (chances, chances >= self.outcome.cutoff))
         table = means.join(passed.add_suffix(" at a cut-off")).assign(count=chances.groupby(members).size())
         return table.sort_values("count", ascending=False, kind="stable")
 
@@ -93,7 +93,8 @@ class Findings:
     def twins(self) -> pd.DataFrame | None:
         """A row a column: `twin_report` "before" and "after", and whether it got `worse`.
 
-        Before is the user's own model if the interview holds it, and else the model before any answer.
+        Before is the user's own model if the interview holds it, and else the model before any answer. A
+        column is never worse if the auditor has called its twins fair, or has made it count for less.
         """
         if self.why_no_twins:
             return None
@@ -101,12 +102,23 @@ class Findings:
         models = {"before": first if self.own_model is None else self.own_model, "after": self.model.policy}
         X, positive = self.model.schema.labelled(self.interview.X), self.model.positive
         n = min(2000, MOST_TWINS // X.shape[1])
-        reports = {
-            stage: twin_report(model, X, positive=positive, n_twins=n) for stage, model in models.items()
-        }
+        options = {"positive": positive, "n_twins": n, "cutoff": self.model.cutoff, "trust": True}
+        reports = {stage: twin_report(model, X, **options) for stage, model in models.items()}
         was, now = (report.loc[reports["before"].index, list(WORSE_BY)] for report in reports.values())
         table = was.add_suffix(" before").join(now.add_suffix(" after"))
-        return table.assign(worse=(now - was >= pd.Series(WORSE_BY)).any(axis=1)).dropna()
+        rose = (now - was >= pd.Series(WORSE_BY)).any(axis=1)
+        return table.assign(worse=rose & ~rose.index.isin(self._settled)).dropna()
+
+    @property
+    def _settled(self) -> set[str]:
+        """The columns whose twins the auditor has called fair, or has brought nearer together."""
+        if not self.interview.record.scorecard:
+            return set()
+        was, now = self.outcome.reach(()), self.outcome.reach()
+        fair = [Pair.of(said).changed for said in self.interview.answers if said["answer"] == "fair"]
+        return {name for changed in fair for name in changed} | {
+            name for name in was.index if now[name] < was[name]
+        }
 
     @cached_property
     def columns(self) -> pd.DataFrame:
@@ -141,7 +153,7 @@ class Findings:
 
 def _as_groups(groups: Any, X: Any) -> pd.DataFrame:
     """In words, by position in X. Names stand for those columns of X."""
-    table = as_table(X)
+    table, groups = as_table(X), as_pandas(groups)
     names = [groups] if isinstance(groups, str) else groups
     if isinstance(names, list | tuple) and len(names) != len(table):
         groups = table[find_columns(table, list(map(str, names)), "groups")]

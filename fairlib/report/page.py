@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from .._utils.markup import Words, bar, count, plain_name, table, text
+from .._utils.markup import Words, bar, count, percent, plain_name, table, text
 from .._utils.storage import write_atomically
 from ..interview import Interview, Outcome
 from ..tables.outcomes import YES_OUTCOME
@@ -31,20 +31,23 @@ def write_report(
     groups: Any = None,
     outcome: str = "a yes",
     words: Words | None = None,
+    name_people: bool = False,
 ) -> None:
     """Write what an `interview` asked, changed and certifies as one HTML file, which needs no other.
 
     `groups` holds one or more columns, with a row for each of X, or names some of X's own. Their rates are
-    reported. `outcome` and `words` are as for `panel`. The page shows the people who were asked about, with
-    their values.
+    reported. `outcome` and `words` are as for `panel`. The page names nobody, and shows nobody's row. With
+    `name_people=True` it shows both, for those who were asked about and those whose chances moved most.
     """
     if not isinstance(interview, Interview):
         raise TypeError(f"A report is about an interview, and this is a {type(interview).__name__}.")
     outcome = interview.record.classes.outcome if outcome == YES_OUTCOME else outcome
-    write_page(Findings(Outcome(interview), groups), Path(path).expanduser(), outcome, words or {})
+    write_page(
+        Findings(Outcome(interview), groups), Path(path).expanduser(), outcome, words or {}, name_people
+    )
 
 
-def write_page(found: Findings, path: Path, outcome: str, words: Words) -> None:
+def write_page(found: Findings, path: Path, outcome: str, words: Words, name_people: bool = False) -> None:
     interview, result = found.interview, found.outcome
     who = "the auditor" if interview.auditor == "me" else text(interview.auditor)
     who = "the simulated auditor" if interview.simulated else who
@@ -61,12 +64,12 @@ def write_page(found: Findings, path: Path, outcome: str, words: Words) -> None:
         "Groups": review.groups(found, words),
         "The scorecard": _points(found, with_units) if interview.record.scorecard else "",
         "What the check does not promise": f"<ul>{''.join(f'<li>{limit}</li>' for limit in LIMITS)}</ul>",
-        "Whose chance fell and rose most": _moved(result, list(leaning.index), with_units),
+        "How far chances moved": _moved(result, list(leaning.index), with_units, name_people),
         "What the model leans on": sections.shares(
             leaning, words, ["Detail", "How far a chance moves, on average, if it alone changes"], 1
         ),
         "What the auditor seems to care about": sections.guess(result, words),
-        "Every question and answer": _answers(found, with_units),
+        "Every question and answer": _answers(found, with_units, name_people),
     }
     style = "".join(
         files("fairlib.report").joinpath(name).read_text("utf-8") for name in ("figures.css", "page.css")
@@ -95,7 +98,7 @@ def _summary(found: Findings, who: str, outcome: str, words: Words) -> str:
 <p>This model gives each person a chance of {text(outcome)}{meaning}. It {made}.
 To make it treat similar people similarly, {auditor} was shown
 {count(len(interview.answers), "pair")} of people with their chances, and said of each whether that was fair.
-The first questions taught the model, and the rest checked it.
+{_stages(interview)}
 {review.whole_table(found)}</p>
 <h3>Does one detail alone change a decision?</h3>
 <p>To find out, we compare people with made-up <i>twins</i>, who differ from them in one detail.</p>
@@ -105,49 +108,67 @@ The first questions taught the model, and the rest checked it.
 <h3>How sure can we be?</h3>{plain.sure(interview, who)}"""
 
 
+def _stages(interview: Interview) -> str:
+    n_taught = len(interview.record.answers_to(None))
+    n_checked = len(interview.answers) - n_taught
+    checked = f"{n_checked} checked it" if n_checked else "none checked it"
+    return f"Of those answers, {n_taught} taught the model, and {checked}."
+
+
 def _points(found: Findings, words: Words) -> str:
     return (
         f"<p>Start from {found.model.points().points[0]:+.2f}, and add a person's points for each detail. "
         "For a number between two listed ones, go in proportion. A total of 0 is a chance of 50%, +1 is 73%, "
-        "and −1 is 27%. These points are on a scale of their own, and are not those of a "
-        f"gap.</p>{found.model.picture(words)}"
+        f"and −1 is 27%. The decision is a yes from a chance of {percent(found.outcome.cutoff)}. These "
+        f"points are on a scale of their own, and are not those of a gap.</p>"
+        f"{found.model.picture(words)}"
     )
 
 
-def _moved(result: Outcome, leaning: list[str], words: Words) -> str:
+def _moved(result: Outcome, leaning: list[str], words: Words, name_people: bool) -> str:
     chances, interview = result.chances, result.interview
-    moves = (chances.after - chances.before).loc[lambda move: move.abs() >= 0.005]
+    moves = (chances.after - chances[result.start]).loc[lambda move: move.abs() >= 0.005]
     if moves.empty:
         return "<p>Nobody's chance moved by as much as a point.</p>"
+    than = "under the original model" if result.scores is not None else "before the answers"
+    summary = (
+        f"<p>Of {len(chances):,} people who were kept out of the interview, {(moves < 0).sum():,} have a "
+        f"lower chance than {than}, and {(moves > 0).sum():,} a higher one. The largest move is "
+        f"{100 * moves.abs().max():.0f} points.</p>"
+    )
+    if not name_people:
+        return summary
     named = moves[moves.index.isin(interview.parts.people.rows)].drop_duplicates()
     columns = [name for name in leaning if name in interview.X][:5]
     rows = [
         [
             f"{text(interview.name(row))}<br>"
             f"<small>{sections.facts(interview.X.iloc[[row]][columns], words)}</small>",
-            bar(chances.before[row]),
+            bar(chances[result.start][row]),
             bar(chances.after[row]),
         ]
         for row in [*named[named < 0].nsmallest(N_MOVED).index, *named[named > 0].nlargest(N_MOVED).index]
     ]
-    return (
-        f"<p>Of {len(chances):,} people who were kept out of the learning, "
-        f"{(moves < 0).sum():,} now have a lower chance, and {(moves > 0).sum():,} a higher one. These fell "
-        f"and rose most.</p>{table(['Person', 'Before', 'Now'], rows)}"
-    )
+    return summary + table(["Who fell and rose most", "Before", "Now"], rows)
 
 
-def _answers(found: Findings, words: Words) -> str:
+def _answers(found: Findings, words: Words, name_people: bool) -> str:
     interview, rows = found.interview, []
     for i, answer in enumerate(interview.answers):
         part = "Question" if answer["check"] is None else "Check"
         note = "withdrawn" if answer["withdrawn"] else "not confirmed" if answer.get("doubted") else ""
         if i in interview.complaints:
-            note = f"without it: {100 * found.answers.without[i]:.0f} {plain.mistake(interview)}s in 100"
+            note = f"without it: {100 * found.answers.without[i]:.0f} {plain.mistake(found.outcome)}s in 100"
         said = f"<b>{answer['answer']}</b> {answer.get('remark', '')}<br><small>{note}</small>"
-        rows.append([f"{i + 1}. {part}", sections.pair(interview, answer, words, 12), said])
+        pair = (
+            sections.pair(interview, answer, words, 12)
+            if name_people
+            else sections.nameless_pair(interview, answer, words)
+        )
+        rows.append([f"{i + 1}. {part}", pair, said])
     return (
         "<p>A question may suppose chances that are nearer together than the model's own, and a check never "
-        "does. Under a complaint stands what withdrawing it alone would leave.</p>"
+        "does. Under a complaint stands what withdrawing it alone would leave."
+        + ("</p>" if name_people else " A number that few people share is shown rounded.</p>")
         + table(["Number", "The pair, and how they differ", "Answer"], rows)
     )

@@ -8,13 +8,18 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from .._utils.markup import Words, bar, column_name, count, table
+from .._utils.markup import Words, bar, column_name, count, percent, table
 from ..evaluation.free_baselines import CAUTIOUS
 from ..interview import Interview, Outcome
+from ..interview.outcome import OWN
 from ..interview.record import shown_gap
 
 MOST_COLUMNS = 8
 FEW_PAIRS = 100  # a check on fewer says little, whatever the answers
+MEMORISED = (
+    "The original model's accuracy is left out. It is far better on these people than models that never saw "
+    "them, so it was probably fitted to them, or reads something that this table lacks."
+)
 
 
 def changed(outcome: Outcome, who: str, words: Words) -> str:
@@ -33,9 +38,27 @@ def changed(outcome: Outcome, who: str, words: Words) -> str:
     if interview.finished and len(said) < interview.n_questions:
         story += " Then no wide gap was left to ask about."
     headline, picture = _columns(outcome, words) if interview.record.scorecard else _gaps(outcome, who)
+    besides = _besides_the_answers(outcome, words)
     if not interview.complaints:
-        headline = "Nothing: the model is as it was."
-    return f"<p><b>{headline}</b> {story}</p>{picture}"
+        headline = (
+            "The answers themselves changed nothing." if besides else "Nothing: the model is as it was."
+        )
+    return f"<p><b>{headline}</b> {story}</p>{besides}{picture}"
+
+
+def _besides_the_answers(outcome: Outcome, words: Words) -> str:
+    """A scorecard differs from the user's own model even before the first answer."""
+    sentences = []
+    if ignored := (outcome.interview.record.scorecard or {}).get("ignore"):
+        sentences.append(f"The model was told to ignore {some(ignored, words)}.")
+    if outcome.start == OWN:
+        passed = outcome.chances[[OWN, "after"]] >= outcome.cutoff
+        sentences.append(
+            "It is a table of points, which copies the original model only roughly. In all, "
+            f"<b>{(passed[OWN] != passed.after).sum():,} of {len(passed):,} decisions differ</b> from the "
+            "original model's."
+        )
+    return f"<p>{' '.join(sentences)}</p>" if sentences else ""
 
 
 def reach_in_points(reach: "pd.Series[float]") -> "pd.Series[int]":
@@ -101,8 +124,8 @@ def _before_and_now(caption: str, rows: dict[str, tuple[int, int]]) -> str:
     )
 
 
-def mistake(interview: Interview) -> str:
-    return "changed decision" if interview.labels is None else "wrong decision"
+def mistake(outcome: Outcome) -> str:
+    return "changed decision" if outcome.labels is None else "wrong decision"
 
 
 def more_or_fewer(change: int, thing: str) -> str:
@@ -113,31 +136,42 @@ def more_or_fewer(change: int, thing: str) -> str:
 
 def cost(outcome: Outcome) -> str:
     """Every figure is a whole number of people in 100, so that the words agree with the bars."""
-    interview, thing = outcome.interview, mistake(outcome.interview)
-    each = [outcome.mistakes(outcome.chances[policy]) for policy in ("before", "after", CAUTIOUS)]
+    thing, start = mistake(outcome), "before" if outcome.memorised else outcome.start
+    each = [outcome.mistakes(outcome.chances[policy]) for policy in (start, "after", CAUTIOUS)]
     before, now, safe = (round(100 * mistakes.mean()) for mistakes in each)
     luck = ceil(200 * np.std(each[1] - each[0]) / len(each[0]) ** 0.5)
     doubt = "" if now == before else f" That could be off by {luck} either way."
     if 0 < abs(now - before) <= luck:
         doubt = " A change that small may be luck."
     rival = f"would make {safe}." if now < safe else f"would make {safe}, so the model is no more accurate."
-    rows = {"Before the answers": before, "Now": now, "Nearly the same chance for all": safe}
-    if "your scores" in outcome.chances and outcome.labels is not None:
-        rows = {"The original model": round(100 * outcome.mistakes(outcome.scores).mean())} | rows
-        doubt += f" The original model, whose scores it learned from, makes {rows['The original model']}."
+    comparison = f"the model made {before} in 100 before, and makes {now} now."
+    if start == OWN:
+        comparison = f"the original model made {before} in 100, and this one makes {now}."
+    first = "The original model" if start == OWN else "Before the answers"
+    rows = {first: before, "Now": now, "Nearly the same chance for all": safe}
     wrong = "is a yes where the records say no, or the reverse"
     if outcome.labels is None:
         wrong = "differs from the original model's"
-    rule = "A chance of 50% or more counted as a yes, so 51% and 49% get different decisions."
-    if not interview.record.scorecard:
-        rule = "A chance of 70% counted as a yes 7 times in 10."
+    rule = "A chance of 70% counted as a yes 7 times in 10."
+    if outcome.interview.record.scorecard:
+        rule = (
+            f"A chance of {percent(outcome.cutoff)} or more counted as a yes, so people just above and just "
+            "below that get different decisions."
+        )
     return (
-        f"<p><b>{more_or_fewer(now - before, thing).capitalize()}:</b> the model made {before} in 100 "
-        f"before, and makes {now} now.{doubt} Giving everybody nearly the same chance {rival}</p>"
+        f"<p><b>{more_or_fewer(now - before, thing).capitalize()}:</b> {comparison}{doubt} Giving everybody "
+        f"nearly the same chance {rival}</p>"
         + table(["", f"{thing.capitalize()}s"], [[name, bar(n / 100)] for name, n in rows.items()])
-        + f"<p><small>A {thing} {wrong}. We tested the model on {len(each[0]):,} people who were new to "
-        f"it. {rule}</small></p>"
+        + f"<p><small>A {thing} {wrong}. {tested_on(outcome, len(each[0]))} {rule}</small></p>"
     )
+
+
+def tested_on(outcome: Outcome, n_people: int) -> str:
+    """Nobody can tell us which people the user's own model has seen."""
+    if outcome.scores is None:
+        return f"We tested the model on {n_people:,} people who were new to it."
+    unknown = MEMORISED if outcome.memorised else "We cannot know whether the original model had seen them."
+    return f"We tested on {n_people:,} people whom the interview did not learn from. {unknown}"
 
 
 def sure(interview: Interview, who: str) -> str:

@@ -2,11 +2,13 @@
 
 import pandas as pd
 
-from .._utils.markup import Words, bar, column_name, count, table, text
+from .._utils.markup import Words, bar, column_name, count, percent, table, text
+from ..interview.outcome import OWN
+from ..tables.anonymous import LEAST_SHARING
 from . import plain, sections
-from .findings import BLIND, OWN, Findings
+from .findings import BLIND, Findings
 
-MOST_GROUPS, MOST_TWINS = 20, 30
+MOST_GROUPS, MOST_TWINS, MOST_FORBIDDEN = 20, 30, 8
 STAGES = {OWN: "Original model", "before": "Before the answers", "after": "Now"}
 TWINS = {"mean gap": "Average gap", "largest gap": "Largest gap", "flips": "Decisions that change"}
 
@@ -19,11 +21,14 @@ def verdict_on_twins(found: Findings, words: Words) -> str:
             "repair can make that worse, even where the original model never read that detail.</p>"
         )
     forbidden = [name for name in found.forbidden if name in twins.index]
-    was = "Before the answers" if found.own_model is None else "Under the original model"
+    groups = [name for name in forbidden if name in found.groups]
+    was = "In this model before the answers" if found.own_model is None else "Under the original model"
     flips = [
         f"<li>Changing only <b>{column_name(name, words)}</b> changes {100 * twins['flips after'][name]:.1f} "
         f"decisions in 100. {was}, it changed {100 * twins['flips before'][name]:.1f}.</li>"
-        for name in dict.fromkeys([*forbidden[:4], *twins["flips after"].nlargest(2).index])
+        for name in dict.fromkeys(
+            [*groups, *forbidden[:MOST_FORBIDDEN], *twins["flips after"].nlargest(2).index]
+        )
     ]
     if unread := [name for name in found.groups.columns if name not in found.interview.X]:
         flips.append(
@@ -62,11 +67,19 @@ def twins(found: Findings, words: Words) -> str:
     return (
         "<p>A <i>twin</i> is a real person with one detail changed to somebody else's. For each detail we "
         "made up to 2,000 twins, and compared their chances with the real people's. Gaps are in points: 50% "
-        "and 70% are 20 points apart. Decisions are counted in 100, with a yes from 50%. A detail that "
+        "and 70% are 20 points apart. "
+        f"Decisions are counted in 100, {_rule(found)}. A detail that "
         "should matter will have gaps, and one that should not will ideally have none.</p>"
         f"<p>Each cell reads before → <b>now</b>. Before is {before}.</p>"
         f"{table(['The one detail', *TWINS.values()], rows)}{_not_shown(len(twins) - len(shown), 'detail')}"
     )
+
+
+def _rule(found: Findings) -> str:
+    if found.model.cutoff is not None:
+        return f"with a yes from {percent(found.model.cutoff)}"
+    own = "" if found.own_model is None else ", and the original model decides by its own rule"
+    return f"and this model draws them by lottery, with one ticket for both twins{own}"
 
 
 def accuracy(found: Findings, words: Words) -> str:
@@ -76,13 +89,14 @@ def accuracy(found: Findings, words: Words) -> str:
     if found.interview.repairing:
         names["before"] = names[OWN]
     labelled = len(found.outcome.mistakes(found.chances.after))
-    counted = f", {labelled:,} of whom have a known outcome" if labelled < len(found.chances) else ""
-    unlabelled = " Too few of their outcomes are known, so accuracy could not be measured."
-    return (
-        f"<p>The models were tried on {len(found.chances):,} people who played no part in the learning"
-        f"{counted}.{unlabelled if found.outcome.labels is None else ''}</p>"
-        + sections.policies(found.accuracy, names, found.interview.settings.tolerance)
-    )
+    sentences = [plain.tested_on(found.outcome, len(found.chances))]
+    if labelled < len(found.chances):
+        sentences.append(f"Of these, {labelled:,} have a known outcome.")
+    if found.interview.labels is None:
+        sentences.append("Too few of their outcomes are known, so accuracy could not be measured.")
+    elif found.outcome.labels is None:
+        sentences.append("A repair keeps part of those scores, so no accuracy is given for it either.")
+    return f"<p>{' '.join(sentences)}</p>{sections.policies(found.accuracy, names, found.outcome)}"
 
 
 def whole_table(found: Findings) -> str:
@@ -95,29 +109,38 @@ def whole_table(found: Findings) -> str:
 
 
 def groups(found: Findings, words: Words) -> str:
-    chances = found.chances[found.everybody.columns]
+    chances = found.chances[[found.outcome.start, "after"]]
     parts, left_out = [found.rates(chances, ["Everybody"] * len(chances))], 0
     for name, members in found.groups.iloc[chances.index].items():
         rates = found.rates(chances, members)
-        parts.append(rates[:MOST_GROUPS].rename(text).add_prefix(f"{column_name(name, words)}: ", axis=0))
-        left_out += len(rates[MOST_GROUPS:])
+        shown = rates[rates["count"] >= LEAST_SHARING][:MOST_GROUPS]  # a smaller group might name somebody
+        parts.append(shown.rename(text).add_prefix(f"{column_name(name, words)}: ", axis=0))
+        left_out += len(rates) - len(shown)
     rows = [
-        [str(name), f"{row['count']:,.0f}", *(_rate(row, stage) for stage in chances.columns)]
+        [
+            str(name),
+            f"{row['count']:,.0f}",
+            *(_rate(row, stage, found.model.cutoff) for stage in chances.columns),
+        ]
         for name, row in pd.concat(parts).iterrows()
     ]
     heads = [
         STAGES[OWN if stage == "before" and found.interview.repairing else stage] for stage in chances.columns
     ]
+    share = "By lottery, that is also the share who get one."
+    if found.model.cutoff is not None:
+        share = f"Under it stands the share who get a yes, at the cut-off of {percent(found.model.cutoff)}."
     return (
         "<p>Treating twins alike does not make groups fare alike. These are the people who were kept out of "
-        "the learning. The bar is a group's average chance of a yes. Under it stands the share who get a yes "
-        "at a cut-off of 50%. A small group's figures are largely luck.</p>"
+        f"the interview. The bar is a group's average chance of a yes. {share} A small group's figures are "
+        "largely luck.</p>"
         f"{table(['Group', 'People', *heads], rows)}{_not_shown(left_out, 'smaller group')}"
     )
 
 
-def _rate(row: "pd.Series[float]", stage: str) -> str:
-    return f"{bar(row[stage], digits=1)}<small>{row[f'{stage} at a cut-off']:.1%} at the cut-off</small>"
+def _rate(row: "pd.Series[float]", stage: str, cutoff: float | None) -> str:
+    passed = f"<small>{row[f'{stage} at a cut-off']:.1%} at the cut-off</small>"
+    return bar(row[stage], digits=1) + ("" if cutoff is None else passed)
 
 
 def _not_shown(n: int, thing: str) -> str:

@@ -5,9 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from .._utils.markup import Words, bar, column_name, in_words, table, text
+from .._utils.markup import Words, bar, column_name, in_words, percent, table, text
 from ..interview import Interview, Outcome
+from ..interview.people import MADE_UP
 from ..interview.record import Pair
+from ..tables.anonymous import blurred
 from . import plain
 
 worth, certificate = plain.cost, plain.sure  # their released names
@@ -24,8 +26,8 @@ POLICIES = {
 MEASURES = {
     "right at a cut-off": (
         "Right, at a cut-off",
-        "the share of right decisions, if a chance of 50% or more is a yes. A cut-off gives opposite "
-        "decisions to 49% and 51%, so it can part two people whose chances are nearly equal",
+        "the share of right decisions, if a chance of {cutoff} or more is a yes. A cut-off can part two "
+        "people whose chances are nearly equal",
     ),
     "AUC": (
         "Ranking (AUC)",
@@ -45,17 +47,23 @@ MEASURES = {
 
 def comparison(outcome: Outcome) -> str:
     figures = outcome.accuracy(outcome.chances).join(outcome.comparison["guessed β"])
-    return policies(figures, POLICIES, outcome.interview.settings.tolerance)
+    return policies(figures, POLICIES, outcome)
 
 
-def policies(figures: pd.DataFrame, names: Mapping[str, str], tolerance: float) -> str:
+def policies(figures: pd.DataFrame, names: Mapping[str, str], outcome: Outcome) -> str:
     """A row for each policy in `names`, and a note on each measure that is there."""
     figures = figures.filter(list(names), axis=0).filter(list(MEASURES))
     rows = [
         [names[str(name)], *(_figure(str(measure), value) for measure, value in row.items())]
         for name, row in figures.iterrows()
     ]
-    notes = [f"<b>{MEASURES[name][0]}</b> is {MEASURES[name][1]}." for name in figures.columns]
+    cutoff, tolerance = percent(outcome.cutoff), outcome.interview.settings.tolerance
+    rule = "at the cut-off" if outcome.interview.record.scorecard else "by lottery"
+    notes = [f"<b>This model decides {rule}.</b>"]
+    notes += [
+        f"<b>{MEASURES[name][0]}</b> is {MEASURES[name][1].format(cutoff=cutoff)}."
+        for name in figures.columns
+    ]
     notes.append(
         f"<b>The cautious policy</b> keeps everybody within {100 * tolerance:.0f} points of everybody else, "
         "a gap that always counts as fair."
@@ -93,6 +101,23 @@ def pair(interview: Interview, answer: Any, words: Words, most: int = 4) -> str:
     ]
     more = [f"and {len(differences) - most} more"] if len(differences) > most else []
     return f"{names}<br><small>{'; '.join(differences[:most] + more) or 'alike in every column'}</small>"
+
+
+def nameless_pair(interview: Interview, answer: Any, words: Words) -> str:
+    """The same, with nothing by which a reader could tell who the people are."""
+    asked, people = Pair.of(answer), interview.parts.people
+    kinds = [MADE_UP if name == MADE_UP else "A real person" for name in people.names(asked)]
+    chances = " / ".join(f"{kind} at {p:.0%}" for kind, p in zip(kinds, answer["probabilities"], strict=True))
+    both = people.shown(asked)
+    if not asked.changed:
+        differing = list(both.columns[both.nunique(dropna=False) > 1])
+        differences = f"They differ in {plain.some(differing, words) if differing else 'nothing'}."
+    else:
+        changed = in_words(blurred(both[list(asked.changed)], people.table), words).map(text)
+        differences = "; ".join(
+            f"{column_name(name, words)}: {' / '.join(changed[name])}" for name in changed
+        )
+    return f"{chances}<br><small>{differences}</small>"
 
 
 def facts(person: pd.DataFrame, words: Words) -> str:

@@ -16,10 +16,11 @@ import pandas as pd
 from filelock import Timeout
 
 from .._utils.arrays import Floats
-from .._utils.storage import digest, dump_record, parse_record, saving_lock, write_atomically
+from .._utils.sharing import replaceable, saving_lock
+from .._utils.storage import digest, dump_record, parse_record, write_atomically
 from ..tables.encoding import Column, as_numbers, as_words
 
-FORMATS = {"sitting": 1, "interview": 2}
+FORMATS = {"sitting": 1, "interview": 3}
 OUR_NAME = re.compile(r"[^.]+\.\d{8}-\d{6}-(\d+)-[0-9a-f]{4}\.json")
 
 
@@ -71,7 +72,9 @@ class SittingFile:
         try:
             with saving_lock(folder):
                 self._require_current()
-                for draft in folder.glob(f".{self._series}.*.part"):  # left by a process that was killed
+                for draft in replaceable(
+                    folder, f".{self._series}.*.part"
+                ):  # left by a process that was killed
                     draft.unlink()
                 write_atomically(self.path, content)
                 self._seen, self._latest = content, latest(folder, self._series)
@@ -120,7 +123,7 @@ def latest(folder: Path, series: str) -> Path | None:
 
 def _numbered(folder: Path, series: str) -> list[tuple[int, Path]]:
     """By the series' own count, since a clock can be set back. A copy has another name, and no number."""
-    paths = folder.glob(f"{series}.*.json")
+    paths = replaceable(folder, f"{series}.*.json")
     return [(int(named[1]), path) for path in paths if (named := OUR_NAME.fullmatch(path.name))]
 
 

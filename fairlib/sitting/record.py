@@ -1,7 +1,7 @@
 """What one auditor was shown and said, as typed, plain data. docs/formats.md describes the fields."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypedDict
+from typing import Any, ClassVar, Self, TypedDict
 
 import pandas as pd
 
@@ -12,6 +12,8 @@ from .file import Fingerprint
 @dataclass(frozen=True, kw_only=True)
 class Record:
     """What a sitting and an interview both keep."""
+
+    ANSWERED: ClassVar[list[str]] = ["verdicts"]  # the fields that answering fills
 
     kind: str
     format: int = 1  # the oldest that can hold this record
@@ -29,9 +31,15 @@ class Record:
         used = self.data["columns"]
         return as_table(X).filter(items=[name for name in known or used if name in used])
 
+    @property
+    def simulated(self) -> bool:
+        """Whether any verdict came from a program."""
+        return any(entry["simulated"] for entry in self.verdicts)
+
     def blank(self) -> Self:
         """The record as it was before anything was shown."""
-        return replace(self, verdicts=[])
+        emptied: dict[str, Any] = {name: [] for name in self.ANSWERED}
+        return replace(self, **emptied)
 
 
 class Judged(TypedDict):

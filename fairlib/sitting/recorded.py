@@ -17,13 +17,20 @@ R = TypeVar("R", bound=Record)
 
 
 def continued_or_begun(asked: R, folder: Folder, plan: Callable[[], R]) -> tuple[R, SittingFile | None]:
-    """The folder's latest record of this series, or else a newly planned one. Nothing is written."""
+    """The folder's latest record of this series, or else a newly planned one. Nothing is written.
+
+    A person may be about to answer, so a program's answers are left out. `simulate` takes those up again.
+    """
     if folder is None:
         return plan(), None
-    if path := latest(Path(folder).expanduser(), asked.series):
-        file = SittingFile(path)
-        return type(asked)(**file.read(asked.kind)), file
-    return plan(), SittingFile.new(Path(folder).expanduser(), asked.series)
+    folder = Path(folder).expanduser()
+    if not (path := latest(folder, asked.series)):
+        return plan(), SittingFile.new(folder, asked.series)
+    file = SittingFile(path)
+    saved = type(asked)(**file.read(asked.kind))
+    if saved.simulated:
+        return saved.blank(), SittingFile.new(folder, asked.series)
+    return saved, file
 
 
 class Recorded(ABC, Generic[R]):
@@ -42,7 +49,7 @@ class Recorded(ABC, Generic[R]):
     @property
     def simulated(self) -> bool:
         """Whether any answer came from a program."""
-        return any(entry["simulated"] for entry in self.record.verdicts)
+        return self.record.simulated
 
     def undo(self) -> None:
         """Take back the last thing that the auditor said."""
@@ -67,7 +74,21 @@ class Recorded(ABC, Generic[R]):
     def _would_repeat(self, auditor: Auditor) -> bool:
         """Whether this program gives the recorded answers, when it is shown the same people."""
 
+    def _take_up_trial(self) -> None:
+        """Go on from the series' latest file, if a program gave all its answers."""
+        if not self._file or not (path := latest(self._file.path.parent, self.record.series)):
+            return
+        file = SittingFile(path)
+        saved = file.read(self.record.kind)
+        if saved["verdicts"] and all(entry["simulated"] for entry in saved["verdicts"]):
+            self.record = replace(self.record, **{name: saved[name] for name in self.record.ANSWERED})
+            self._file = file
+            self._inherited = True
+            self._replay()
+
     def _simulate(self, auditor: Auditor, n_answers: int | None) -> Self:
+        if not self.record.verdicts:
+            self._take_up_trial()
         if not all(entry["simulated"] for entry in self.record.verdicts):
             raise ValueError("This record holds a person's verdicts, and is not padded with simulated ones.")
         in_doubt = self._inherited or (self.finished and auditor != self._program)

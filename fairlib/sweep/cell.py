@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from .._utils.checks import named
+from .._utils.classifiers import decided
 from .._utils.storage import digest
 from ..auditors import between_rows
 from ..evaluation import best_fair_policy, cautious_policy, certify, measure_beta, most_accurate
@@ -38,7 +39,7 @@ def run_cell(model: Any, seed: int, X: Any, y: Any, measures: Measures, n_points
         def judged(fitted: Any) -> dict[str, Any]:
             chances = fitted.chances(people)
             beta = measure_beta(chances, people, distance, tolerance).value if distance else None
-            return {"error": expected_error(chances, labels[test]), "beta": beta}
+            return {"error": expected_error(decided(chances, fitted.cutoff), labels[test]), "beta": beta}
 
         known = X.take(train, axis=0)
         if isinstance(model, InterviewPlan):
@@ -51,7 +52,9 @@ def run_cell(model: Any, seed: int, X: Any, y: Any, measures: Measures, n_points
         cautious = cautious_policy(rules_for(fitted, known, labels[train]), known, labels[train], tolerance)
         found |= judged(fitted) | {
             "constant_error": float(np.mean(y[test] != pd.Series(y[train]).mode()[0])),
-            "cautious_error": expected_error(cautious.probabilities(people), labels[test]),
+            "cautious_error": expected_error(
+                decided(cautious.probabilities(people), fitted.cutoff), labels[test]
+            ),
         }
         found |= {name: float(measure(run, people, y[test])) for name, measure in measures.items()}
         numbers = [happened, fitted.chances(people), [value or 0 for value in found.values()]]

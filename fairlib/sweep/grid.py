@@ -12,7 +12,7 @@ from sklearn.base import clone
 from .._utils.checks import listing, named
 
 # Unless they are set, parameters that are newer than the store's format leave a cell's key as it was.
-LATER = ["hypotheses", "n_draws"]
+LATER = ["hypotheses", "n_draws", "trust"]
 
 
 class Configuration(NamedTuple):
@@ -47,7 +47,7 @@ def configurations(model: Any, grid: Mapping[str, Any]) -> list[Configuration]:
         options = {name: values[name] for name in own if _takes(varied.learner, name)}
         labels |= {name: None for name in own if name not in options}
         parameters = varied.get_params(deep=False) | options
-        for name in ("random_state", *(name for name in LATER if parameters.get(name) is None)):
+        for name in ("random_state", *(name for name in LATER if parameters.get(name) in (None, False))):
             parameters.pop(name, None)
         if options:
             varied.learner = partial(varied.learner, **options)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from joblib import Parallel, delayed, effective_n_jobs
 from joblib.externals.loky import get_reusable_executor
 from tqdm import tqdm
 
-from .._utils.checks import aligned, listing, whole_number
+from .._utils.checks import aligned, as_pandas, listing, whole_number
+from .._utils.identity import hash_of, snapshot, unchanged
 from .._utils.storage import digest
 from ..version import VERSION
 from .cell import MEASURES, Measures, run_cell
@@ -44,8 +46,9 @@ def run_sweep(
     column. `curves` keeps regret and complaints at 50 evenly spaced rounds, or at that many. A cell that
     raises has its reason in `failure` and `traceback`.
 
-    Finished cells are kept in the folder `store`. Seed 0 of each configuration is always run again, and the
-    other seeds are reused only if it goes exactly as it did when they were stored.
+    Finished cells are kept in the folder `store`. A cell is reused only if your code, and the values that it
+    refers to, are unchanged. Seed 0 of each configuration is always run again, and must also go exactly as it
+    did before. The number of reused cells is printed, and kept in the table's `attrs["reused"]`.
     """
     whole_number("seeds", seeds, 1)
     n_points, measures = N_POINTS if curves is True else curves or 0, dict(measures or {})
@@ -56,16 +59,23 @@ def run_sweep(
     if taken := set(measures) & columns:
         raise ValueError(f"A measure cannot be called {listing(taken)}: the table has such a column.")
     y = np.asarray(aligned("y", y, X))
-    X = X if isinstance(X, pd.DataFrame) else np.asarray(X)
+    X = X if isinstance(X := as_pandas(X), pd.DataFrame) else np.asarray(X)
     plans, started = configurations(model, grid), datetime.now(UTC).isoformat()
     data = data_hash(X, y) if store else ""
     done: dict[Cell, dict[str, Any]] = {}
+    code_before = [snapshot([plan.model, measures]) for plan in plans] if store else []
+
+    @cache
+    def code(position: int) -> str:
+        """A hash of a configuration's code, taken once its first seed has shown which values it changes."""
+        return hash_of(unchanged(code_before[position], snapshot([plans[position].model, measures])))
 
     def stored(cell: Cell) -> tuple[Path, dict[str, Any]] | None:
         """Its file and description, given how its configuration's first seed went."""
-        plan, witness = plans[cell[0]], done[cell[0], 0]["trace"]
-        if not (store and witness):
+        plan, trace = plans[cell[0]], done[cell[0], 0]["trace"]
+        if not (store and trace):
             return None
+        witness = digest([trace, code(cell[0]), VERSION])
         settings = {"data": data} | plan.settings | {"auditor": done[cell[0], 0]["auditor"]}
         key = digest([settings, plan.labels, sorted(measures), n_points])
         about = {"version": VERSION, "started": started, "key": key, "witness": witness, "settings": settings}
@@ -90,9 +100,13 @@ def run_sweep(
             if cell not in done and (place := stored(cell)) and (record := read_cell(place[0])):
                 done[cell] = record
                 bar.update()
+        n_reused = len(done) - len(plans)
         run([cell for cell in everything if cell not in done])
 
     table = tidy([plans[i].columns() | {"seed": seed} | results(done[i, seed]) for i, seed in everything])
+    table.attrs["reused"] = n_reused
+    if store:
+        print(f"Reused {n_reused} of {len(table)} cells from the store.")
     if len(failures := table.failure.dropna()):
         warnings.warn(
             f"{len(failures)} of {len(table)} cells failed, first: {failures.iloc[0]}", stacklevel=2

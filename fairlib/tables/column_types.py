@@ -4,7 +4,7 @@ A cell is a *number* if it is digits with, at most, a sign, a decimal mark, thou
 a currency sign, a per cent sign or a unit. A column holds numbers if all its filled cells do, in one unit. If
 most do (by cells or by distinct values) but not all, that is an error. Otherwise it is text, as are codes
 such as 12A, long identifiers and months such as 01.2020. In text, spellings that differ only in letter case
-or spaces are one value.
+or spaces are one value. But two identifiers are never made one, whether by letter case or as numbers.
 """
 
 import re
@@ -20,6 +20,7 @@ import pandas as pd
 from .._utils.checks import listing
 
 GAPS = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-", "–", "—", "."]
+CODES = {"NA": "[A-Z]{2}", "-": r"\++"}  # two words for a gap, and the codes beside which each is a value
 CURRENCY = "[$€£¥₹]"
 DRESSING = f"{CURRENCY}|[% '’]"  # may surround or split a number
 # In order: "1200.-" is a whole amount, and both "(12)" and "12-" are negative.
@@ -27,6 +28,10 @@ SIGNS = {r"^(.+[.,])[-–]+$": r"\1", r"^\((.*)\)$": r"-\1", r"^(.+)-$": r"-\1"}
 BADLY_SPLIT = r"\d[ '’](?:\d{1,2}|\d{4,})(?:\D|$)"  # "12 500" is a number, and "12 5" is not
 LONG_ID, MONTH = r"\d{16,}", r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d"  # digits that are no quantity
 PADDED = r"0\d{2,}"
+ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid)|index|unnamed: \d+)|.*[a-z](Id|ID)|(?i:(customer|client|user|member)id)"
+)
+MULTIPLE = rf"{CURRENCY}?[-\d.,]*\d ?(?:[kKM]|mn|bn|Mio\.?){CURRENCY}?|{CURRENCY}[\d.,]+ ?m"  # 50k
 NUMBER_LIKE = r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?"
 # A unit stands apart from its number, but for a few that are commonly joined to it. "12A" is a code.
 JOINED = "k|kg|km|cm|mm|m|h|hrs?|yrs?|y|mo|kr|Kč|zł|EUR|USD|GBP|CHF|months?|years?|days?"
@@ -116,13 +121,12 @@ class Cells:
         self, name: str, cells: "pd.Series[Any]", is_text: bool, missing: Collection[str] = ()
     ) -> None:
         self.name, self.rows, self.is_text = name, cells.index, is_text
-        self.codes, distinct = (
-            (cells if cells.dtype == object else cells.astype("str")).fillna("").factorize()
-        )
+        cells = cells if cells.dtype == object else cells.astype("str").where(cells.notna())
+        self.codes, distinct = cells.fillna("").factorize()
         self.counts = np.bincount(self.codes)
         words = pd.Series(distinct).astype("str").str.normalize("NFC")
         self.text = words.str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()
-        self.filled = ~self.text.str.casefold().isin([*map(fold, missing), *([""] if is_text else GAPS)])
+        self.filled = self._filled(missing)
 
         unitless, self.unit, lacks_unit = _without_unit(self.text[self.filled])
         self.bare = _undressed(unitless)
@@ -130,7 +134,9 @@ class Cells:
             stored = {i: _unmistakable(n) for i, n in enumerate(distinct) if isinstance(n, float | Decimal)}
             self.bare.update(pd.Series(stored, dtype="str"))
         self.sign, other_sign = _common_sign(self.text[self.filled])
-        self.numeric = not is_text and self._holds_numbers(lacks_unit | other_sign)
+        self.numeric = (
+            not is_text and not self._would_merge_ids() and self._holds_numbers(lacks_unit | other_sign)
+        )
 
     @property
     def kind(self) -> str:
@@ -143,26 +149,55 @@ class Cells:
         form = _shape(written.head(100).str.lower().str.replace(r"\d{4}", "Y", regex=True)).mode()[0]
         return f"dates such as {form.replace('0', '01').replace('a', 'Jan').replace('A', '2001')}"
 
-    def doubts(self) -> list[str]:
-        """What was decided about this column that its owner may not have meant."""
-        if self.numeric:
-            if self.text.head(1000).str.fullmatch(PADDED).any():
-                return [
-                    f"Column {self.name!r} lost its leading zeros. For ids or codes, pass text={self.name!r}."
-                ]
-            return [f"The unit {self.unit!r} was dropped from column {self.name!r}."] if self.unit else []
-        gaps = self.text[~self.filled & self.text.str.lower().isin(GAPS[1:])]
-        alike = gaps[_shape(gaps).isin(_shape(self.text[self.filled].head(1000))) & ~gaps.str.islower()]
-        advice = f"If it is a value, pass text={self.name!r}."
-        doubts = [f"In column {self.name!r}, {gap!r} was read as a gap. {advice}" for gap in alike]
+    def dropped(self) -> str | None:
+        """What the cells held besides their numbers, if anything."""
+        if self.numeric and self.text.head(1000).str.fullmatch(PADDED).any():
+            return f"Column {self.name!r} lost its leading zeros. For ids or codes, pass text={self.name!r}."
+        return (
+            f"The unit {self.unit!r} was dropped from column {self.name!r}."
+            if self.numeric and self.unit
+            else None
+        )
+
+    def require_plain_amounts(self) -> None:
+        """Amounts such as 50k, or in several units, would pass for other numbers or for categories."""
         written = self.text[self.filled].head(100)
-        amounts = written.str.extract(UNIT).notna().any(axis=1)
-        if not self.is_text and amounts.any() and (amounts | written.map(looks_like_number)).all():
-            doubts.append(
-                f"Column {self.name!r} was read as text, because it has no one unit: {listing(written, 4)}. "
-                f"Write it in one unit, or pass text={self.name!r}."
+        multiples = written.str.fullmatch(MULTIPLE)
+        amounts = multiples | written.str.extract(UNIT).notna().any(axis=1)
+        if self.is_text or not amounts.any() or not (amounts | written.map(looks_like_number)).all():
+            return
+        if multiples.any() or not self.numeric:
+            raise ValueError(
+                f"Column {self.name!r} holds amounts that are shortened, or in no one unit: "
+                f"{listing(written, 4)}. Write them in full and in one unit, such as 50000 for 50k, or pass "
+                f"text={self.name!r}."
             )
-        return doubts
+
+    def _filled(self, missing: Collection[str]) -> "pd.Series[bool]":
+        """A word for a gap is a value if it looks like the column's other codes, as NA does beside EU."""
+        folded = self.text.str.casefold()
+        named = folded.isin(["", *map(fold, missing)])
+        gaps = named | folded.isin([] if self.is_text else GAPS)
+        codes = self.text[~gaps].head(1000)
+        for word, code in CODES.items():
+            if codes.str.fullmatch(code).sum() > len(codes) / 2:
+                gaps &= named | (self.text != word)
+        return ~gaps
+
+    def _holds_ids(self) -> bool:
+        """Whether the column is named like an id, or its cells seldom repeat and look like no plain words."""
+        written = self.text[self.filled]
+        n_distinct = written.str.casefold().nunique()
+        seldom_repeat = n_distinct >= self.counts[self.filled].sum() / 2
+        coded = n_distinct > 20 or written.str.contains(r"\d").all()
+        return bool(ID_NAME.fullmatch(self.name) or (seldom_repeat and coded))
+
+    def _would_merge_ids(self) -> bool:
+        """Whether two ids would be the same number, as 0123 and 123 would, or 12E3 and 12000."""
+        written = self.text[self.filled].drop_duplicates()
+        if written.empty or not written.str.fullmatch(r"\d+(?:[eE]\d+)?").all():
+            return False
+        return bool(written.astype(float).duplicated().any() and self._holds_ids())
 
     def _holds_numbers(self, other_unit: "pd.Series[bool]") -> bool:
         written = self.text[self.filled]
@@ -204,13 +239,14 @@ class Cells:
             if distinct.dtype.kind not in "iu":
                 distinct = plain.astype(float)  # exact, which to_numeric is not
             distinct = distinct / 100 if self.sign == "%" else distinct
-        elif self.is_text:
+        elif self.is_text or self._holds_ids():
             distinct = self.text[self.filled]
         else:
             commonest_first = self.text.take(np.argsort(-self.counts, kind="stable")).loc[self.filled]
             distinct = commonest_first.groupby(commonest_first.str.casefold()).transform("first")
         column = distinct.reindex(self.text.index).take(self.codes).reset_index(drop=True)
-        return column.astype("category") if self.is_text else column  # or a model would read "007" as 7
+        as_written = self.is_text or self._would_merge_ids()
+        return column.astype("category") if as_written else column  # or a model would read "007" as 7
 
 
 def typed_columns(
@@ -223,7 +259,7 @@ def typed_columns(
 ) -> tuple[dict[str, "pd.Series[Any]"], dict[str, Any]]:
     """The columns of a grid of text, and how they were read. A file has only one decimal mark.
 
-    Numbers that are of their `expected` kind, as in an earlier file, raise no doubt.
+    Numbers that are of their `expected` kind, as in an earlier file, are read as they were then.
     """
     as_text = {fold(name) for name in text}
     columns = [Cells(str(name), cells, fold(name) in as_text, missing) for name, cells in grid.items()]
@@ -244,7 +280,9 @@ def typed_columns(
                 "thousands. Pass decimal='.' or decimal=',' to name the decimal mark."
             )
     news = [c for c in columns if not (c.numeric and c.kind == (expected or {}).get(c.name))]
-    for doubt in (doubt for column in news for doubt in column.doubts()):
-        warnings.warn(doubt, stacklevel=3)
+    for column in news:
+        column.require_plain_amounts()
+        if dropped := column.dropped():
+            warnings.warn(dropped, stacklevel=3)
     how = {"decimal": possible[0], "columns": {c.name: c.kind for c in columns if c.filled.any()}}
     return {column.name: column.values(possible[0]) for column in columns}, how

@@ -1,6 +1,7 @@
 """How a table's columns become numbers. Learned once from the training rows, then frozen.
 
 A column of numbers, or an ordered pandas category, is *ordered*; a gap in it counts as its median.
+A flag, whose cells are blank or hold one and the same number, is read with 0 for blank.
 Any other column is *text*; a gap is one more category, and a category that is unseen, or not among the
 30 most common, equals none of the known ones.
 """
@@ -27,7 +28,7 @@ class Column:
     median: float = 0.0
 
     @classmethod
-    def learn(cls, values: "pd.Series[Any]") -> "Column":
+    def learn(cls, values: "pd.Series[Any]", most_categories: int = MOST_CATEGORIES) -> "Column":
         name = str(values.name)
         levels = []
         if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
@@ -35,30 +36,26 @@ class Column:
             numbers = _codes(values, levels)
         elif isinstance(values.dtype, pd.CategoricalDtype) or not _holds_numbers(values):
             counts = as_words(values).value_counts(sort=False).sort_values(ascending=False, kind="stable")
-            return cls(name, list(counts.index[:MOST_CATEGORIES]))
+            return cls(name, list(counts.index[:most_categories]))
         else:
             numbers = as_numbers(values)
-        known = np.sort(numbers[~np.isnan(numbers)])
-        known = known if len(known) else np.zeros(1)
+        known = known_numbers(numbers)
         knots = np.unique(known[np.linspace(0, len(known) - 1, 201).astype(int)])
-        ranks = (known.searchsorted(knots, "left") + known.searchsorted(knots, "right")) / (2 * len(known))
-        return cls(name, levels, knots.tolist(), ranks.tolist(), float(known[len(known) // 2]))
+        median = _blank_of(numbers) if is_flag(numbers) and not levels else float(known[len(known) // 2])
+        return cls(name, levels, knots.tolist(), ranks_among(known, knots), median)
 
     @property
     def ordered(self) -> bool:
         return bool(self.knots)
 
-    def read(self, table: pd.DataFrame) -> Floats:
+    def numbers(self, table: pd.DataFrame) -> Floats:
+        """Each person's number or code. It is NaN for a gap, and for a category that is not listed."""
         values = table[self.name]
-        numbers = _codes(values, self.levels) if self.levels else as_numbers(values)
-        return np.where(np.isnan(numbers), self.median if self.ordered else -1, numbers)
+        return _codes(values, self.levels) if self.levels else as_numbers(values)
 
-    def mostly_outside(self, table: pd.DataFrame) -> bool:
-        """Whether an ordered column has been rescaled, to judge by a table that is long enough to tell."""
-        if not self.ordered or len(table) < 20:
-            return False
-        values = self.read(table[:: len(table) // 2000 + 1])
-        return bool((values != values.clip(self.knots[0], self.knots[-1])).mean() > 0.5)
+    def read(self, table: pd.DataFrame) -> Floats:
+        numbers = self.numbers(table)
+        return np.where(np.isnan(numbers), self.median if self.ordered else -1, numbers)
 
     def rank(self, numbers: Floats) -> Floats:
         return np.asarray(np.interp(numbers, self.knots, self.ranks))
@@ -70,8 +67,31 @@ class Column:
         return np.equal.outer(np.arange(len(self.levels)), numbers).astype(float)
 
 
-def learn_columns(X: Any) -> list[Column]:
-    return [Column.learn(values) for _, values in as_table(X).items()]
+def is_flag(numbers: Floats) -> bool:
+    """Whether a column has gaps, and only one number. All that it says is then who has a gap."""
+    known = numbers[~np.isnan(numbers)]
+    return bool(0 < len(known) < len(numbers) and known.min() == known.max())
+
+
+def known_numbers(numbers: Floats) -> Floats:
+    """A column's numbers in order, without its gaps, unless they are a flag's blanks."""
+    numbers = np.nan_to_num(numbers, nan=_blank_of(numbers)) if is_flag(numbers) else numbers
+    known = np.sort(numbers[~np.isnan(numbers)])
+    return known if len(known) else np.zeros(1)
+
+
+def ranks_among(known: Floats, knots: Floats) -> list[float]:
+    """The percentile rank of each knot among the sorted numbers `known`."""
+    ranks = (known.searchsorted(knots, "left") + known.searchsorted(knots, "right")) / (2 * len(known))
+    return list(ranks.tolist())
+
+
+def _blank_of(flag: Floats) -> float:
+    return float(np.nanmax(flag) == 0)
+
+
+def learn_columns(X: Any, most_categories: int = MOST_CATEGORIES) -> list[Column]:
+    return [Column.learn(values, most_categories) for _, values in as_table(X).items()]
 
 
 def read_columns(columns: list[Column], X: Any) -> Floats:

@@ -1,25 +1,16 @@
-"""One column of new rows, beside what training saw: what can be mended for certain, and what is in doubt."""
+"""One column of new rows, mended where it can mean only one thing: its spelling, and its precision."""
 
-from bisect import bisect
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtrc
 
-from .._utils.arrays import Bools, Floats
-from .._utils.checks import listing
+from .._utils.arrays import Floats
 from .column_types import GAPS, fold
-from .encoding import MISSING, MOST_CATEGORIES, Column, as_numbers, as_words
+from .encoding import MISSING, Column, as_numbers, as_words
 
 TRUTHS = {"true": 1.0, "false": 0.0}
-TAIL, USUAL_IN_TAILS = 0.01, 0.1  # the second leaves room for a small table, and for some drift
-BY_CHANCE = 1e-4
-
-
-class UnknownValues(UserWarning):
-    """New rows hold values that training did not."""
 
 
 def as_in_training(column: Column, values: "pd.Series[Any]", cuts: Sequence[float]) -> "pd.Series[Any]":
@@ -69,67 +60,3 @@ def _were_single(numbers: Floats) -> bool:
 
 def _shortest(numbers: Floats) -> Floats:
     return numbers.astype(np.float32).astype(str).astype(float)
-
-
-def unknown(column: Column, values: "pd.Series[Any]") -> Bools:
-    """Who has none of the known categories or, in a column of numbers, a gap."""
-    if not column.levels:
-        return np.isnan(as_numbers(values))
-    codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    return ~as_words(pd.Series(distinct)).isin(column.levels).to_numpy()[codes]
-
-
-def usual_share(column: Column, values: "pd.Series[Any]") -> float:
-    """Of training's rows that are `unknown`: gaps in an ordered column, or categories too rare to list."""
-    complete = not column.ordered and len(column.levels) < MOST_CATEGORIES
-    return 0.0 if complete else float(unknown(column, values).mean())
-
-
-def doubts(column: Column, values: "pd.Series[Any]", usual: float) -> list[str]:
-    def among(which: Bools) -> str:
-        return f"In column {column.name!r}, {which.sum():,} of {len(which):,} rows"
-
-    found = []
-    if _too_many(odd := unknown(column, values), usual):
-        if column.levels:
-            what = f"hold a value that the model has never seen: {listing(as_words(values[odd]).unique(), 5)}"
-            found.append(f"{among(odd)} {what}. It knows {listing(column.levels, 5)}.")
-        else:
-            found.append(
-                f"{among(odd)} are empty, against {usual:.0%} in training. "
-                f"Each counts as the median, {column.median:g}."
-            )
-    if not column.levels and (odd := _strange(column, values)).any():
-        found.append(
-            f"{among(odd)} lie outside its range in training, {column.knots[0]:g} to {column.knots[-1]:g}, "
-            f"or crowd at one end of it: {as_numbers(values)[odd][0]:g}, for one. "
-            "Is it in another unit, or another code?"
-        )
-    return found
-
-
-def _strange(column: Column, values: "pd.Series[Any]") -> Bools:
-    """Those that crowd where few did in training, or else those that are far outside its range."""
-    numbers, knots, low, high = as_numbers(values), column.knots, column.knots[0], column.knots[-1]
-    outside = (numbers < low) | (numbers > high)
-    in_tails = outside | ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) & ~np.isin(numbers, knots))
-    if _too_many(in_tails, USUAL_IN_TAILS):
-        return np.asarray(in_tails)
-    if _shrunken(column, numbers) or (values.dtype.kind == "b" and high > 1):
-        return ~np.isnan(numbers)
-    far = (numbers <= 2 * low - high) | (numbers >= 2 * high - low)
-    if low >= 0:  # a minimum near 0 is often halved by chance, so the step must be large as well
-        far |= (numbers < 0) | (numbers <= min(low / 2, low - (column.median - low) / 20))
-    return np.asarray(outside & far)
-
-
-def _shrunken(column: Column, numbers: Floats) -> bool:
-    """A larger unit leaves a column that starts at 0 inside its range, but with no large value."""
-    small = np.interp(0.9, column.ranks, column.knots) / 4
-    usual = column.ranks[min(bisect(column.knots, small), len(column.ranks) - 1)]
-    are_small = numbers[~np.isnan(numbers)] <= small
-    return bool(0 <= column.knots[0] < small and are_small.all() and _too_many(are_small, usual))
-
-
-def _too_many(which: Bools, usual: float) -> bool:
-    return bool(which.any() and bdtrc(which.sum() - 1, len(which), usual) < BY_CHANCE)

@@ -35,7 +35,7 @@ class TwoClasses:
             classes = sorted(distinct[~_folded(distinct).duplicated()].tolist(), key=str)
             if len(classes) != 2:
                 raise ValueError(
-                    f"{_named(scores)} must hold probabilities or labels; it holds {listing(classes, 5)}."
+                    f"{_named(scores)} must hold probabilities or two labels; it holds {listing(classes, 5)}."
                 )
             return cls(tuple(classes), positive_among(classes, positive), decided=True)
         if positive is None:
@@ -45,6 +45,17 @@ class TwoClasses:
             if len(classes) == 2 and positive in classes:
                 return cls(tuple(classes), classes[classes.index(positive)])
         return cls((f"not {positive}", str(positive)), str(positive))
+
+    @classmethod
+    def of_labels(cls, y: Any, positive: Any) -> Self:
+        """Without a `positive`, the labels are 0 and 1."""
+        labels = pd.Series(np.ravel(y))
+        if labels.nunique() > 2 and _folded(labels.dropna()).nunique() > 2:
+            raise ValueError(
+                f"y must hold two labels, and it holds {listing(labels.dropna().unique(), 5)}. Pass "
+                "y == the one that you mean."
+            )
+        return cls() if positive is None else cls.of(labels, positive)
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:

@@ -10,11 +10,13 @@ import pandas as pd
 from .._utils.checks import listing, one_of, whole_number, within_limit
 from .column_types import fold, looks_like_number, typed_columns
 from .encoding import as_words
-from .file_formats import TOP, parquet_cells, sheet_grid, text_grid
+from .footers import above_footer
+from .grid import TOP, Grid
 from .new_values import in_known_spelling
+from .parquet_files import parquet_cells
 from .schema import schema_of
-
-TOTALS = {"total", "totals", "grand total", "sum"}
+from .text_files import text_grid
+from .workbooks import sheet_grid
 
 
 def read_table(
@@ -54,9 +56,11 @@ def read_table(
         cells = parquet_cells(path)
     else:
         excel = path.suffix.lower() in (".xlsx", ".xlsm")
-        grid, how = sheet_grid(path, sheet) if excel else text_grid(path, sep, encoding, header)
-        cells, how["header"] = _below_header(grid, header, names)
-        cells = _above_footer(cells)
+        grid = sheet_grid(path, sheet) if excel else text_grid(path, sep, encoding, header)
+        cells, header_row = _below_header(grid.cells, header, names)
+        cells = above_footer(cells)
+        _require_whole_rows(grid, cells.index)
+        how = grid.how | {"header": header_row}
     cells = _without_twins(cells)
     if unknown := [name for name in text if fold(name) not in map(fold, cells.columns)]:
         raise ValueError(f"{path.name} has no column {listing(unknown)}. It has {listing(cells.columns)}.")
@@ -104,17 +108,21 @@ def _as_list(words: Any) -> list[str]:
 def _below_header(
     grid: pd.DataFrame, header: int | None, given: Sequence[str] | None
 ) -> tuple[pd.DataFrame, int]:
-    """The table starts with the first row that fills over half of the columns. Rows above are a title."""
+    """A header is the first row that fills over half of the columns. Rows above it are a title."""
     grid = grid.set_axis(range(1, len(grid) + 1)).fillna("")
     filled = grid.apply(lambda column: column.astype("str").str.strip() != "")
-    first = header or int((filled.head(TOP).sum(axis=1) > filled.any().sum() / 2).idxmax())
+    n_filled = filled.head(TOP).sum(axis=1)
+    first = header or int((n_filled > (0 if header is False else filled.any().sum() / 2)).idxmax())
     if header is not False and first >= len(grid):
         raise ValueError(f"There are no rows of data below header={first}.")
     below = filled.loc[first + (header is not False) :]
     body = grid.loc[below.index[below.any(axis=1)]]
     if header is False:
-        if filled.loc[: first - 1].any(axis=None):
-            warnings.warn(f"What stands above row {first} was left out as a title.", stacklevel=3)
+        if n_filled[first] == 1 and filled.any().sum() > 2:
+            raise ValueError(
+                f"Row {first} fills only one cell, so it may be a title or a person. Delete it, or give the "
+                "file a header."
+            )
         names = pd.Series(
             [f"column {i + 1}" if used else "" for i, used in enumerate(below.any())], dtype="str"
         )
@@ -161,15 +169,18 @@ def _without_headers(body: pd.DataFrame, row: "pd.Series[Any]", guessed: bool) -
     return body[~repeats]
 
 
-def _above_footer(cells: pd.DataFrame) -> pd.DataFrame:
-    """Totals, and notes in the first column of a table of three or more, are nobody's row."""
-    while len(cells) > 1:
-        first, *others = (fold(cell).rstrip(":") for cell in cells.iloc[-1])
-        if not (first in TOTALS or (len(others) > 1 and not any(others))):
-            break
-        warnings.warn(f"Row {cells.index[-1]} was left out as a footer: {cells.iloc[-1, 0]!r}.", stacklevel=3)
-        cells = cells.iloc[:-1]
-    return cells
+def _require_whole_rows(grid: Grid, rows: "pd.Index[int]") -> None:
+    """Nobody can tell which cell a short row has left out, and every value after that one would shift."""
+    if grid.lengths is None or rows.empty:
+        return
+    used = (grid.cells.iloc[rows - 1].fillna("") != "").any()
+    width = len(used) - int(used[::-1].argmax())
+    lengths = grid.lengths.loc[rows]
+    for row, length in lengths[lengths.between(2, width - 1)].items():
+        raise ValueError(
+            f"Row {row} has {length} cells, and the table has {width} columns, so its values may have "
+            "shifted. Add a separator for each cell that is left out."
+        )
 
 
 def _without_twins(cells: pd.DataFrame) -> pd.DataFrame:
@@ -195,9 +206,8 @@ def _without(values: "pd.Series[Any]", missing: list[str]) -> "pd.Series[Any]":
 
 def _stored(cells: "pd.Series[Any]") -> "pd.Series[Any] | None":
     """The column, if the file stores it as numbers, or as categories that are ordered or not words."""
-    if isinstance(kind := cells.dtype, pd.CategoricalDtype) and (
-        kind.ordered or kind.categories.dtype != "str"
-    ):
+    kind = cells.dtype
+    if isinstance(kind, pd.CategoricalDtype) and (kind.ordered or kind.categories.inferred_type != "string"):
         return cells.reset_index(drop=True)
     if cells.dtype == object:
         cells = cells.mask(cells == "").infer_objects()

@@ -1,6 +1,5 @@
 """A user's table, sorted into label, groups, features and what is set aside."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -9,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .._utils.checks import listing
+from .._utils.checks import as_pandas, listing
+from .._utils.trust import refuse, trusting
 from .column_types import fold
 from .encoding import as_words
 from .outcomes import YES, TwoClasses, positive_among
-from .suspects import identifies, repeats_an_id, warn_if_reversed, warn_of_suspects
+from .suspects import check_direction, identifies, repeats_an_id, warn_of_giveaways
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,15 @@ def assign_roles(
     drop: Sequence[str] = (),
     id: str | None = None,
     prediction: str | None = None,
+    ask_about: Sequence[str] = (),
+    trust: bool = False,
 ) -> Study:
-    """Features are the columns that have no other role and do not look like identifiers."""
+    """Sort a table's columns by role. A feature has no other role, and does not look like an identifier.
+
+    The `groups` are reported on, and hidden from the model. Those that `ask_about` also names stay features,
+    so that twins and questions cover them. `trust=True` accepts input that is refused as suspect.
+    """
+    table = as_pandas(table)
     asked = {"label": [label], "groups": groups, "drop": drop, "id": [id], "prediction": [prediction]}
     roles = {role: find_columns(table, [n for n in names if n], role) for role, names in asked.items()}
     similar = find_columns(table, similar_on, "similar_on")
@@ -124,16 +131,12 @@ def assign_roles(
     rows = table[table[label].notna()] if label else table
     y, positive = _binary(rows[label], positive) if label else (None, positive)
 
-    others = rows.drop(columns=[name for names in roles.values() for name in names])
+    kept = set(find_columns(table, ask_about, "ask_about"))
+    hidden = roles | {"groups": [name for name in roles["groups"] if name not in kept]}
+    others = rows.drop(columns=[name for names in hidden.values() for name in names])
     set_aside = [name for name in others.columns if name not in similar and identifies(table[name])]
     if len(set_aside) == others.shape[1]:
         raise ValueError(f"No column is left to learn from. Set aside as identifiers: {listing(set_aside)}.")
-    if not id and (repeating := [name for name in set_aside if repeats_an_id(table[name])]):
-        warnings.warn(
-            f"Column {repeating[0]!r} was set aside, and some of its values repeat. If it names people, "
-            "pass it as id, so that one person's rows stay together.",
-            stacklevel=2,
-        )
     ids = complete(rows[roles["id"][0]]) if id else pd.Series(rows.index + 1, rows.index)
     outcomes, scores = TwoClasses(), None
     if prediction:
@@ -142,10 +145,13 @@ def assign_roles(
         scores = pd.Series(outcomes.chances(predicted), rows.index)
     positive = str(positive if label else outcomes.positive)
     X, unlabelled = others.drop(columns=set_aside), len(table) - len(rows)
-    if y is not None:
-        warn_of_suspects(X, np.asarray(y, float))
-    if y is not None and scores is not None:
-        warn_if_reversed(np.asarray(scores, float), np.asarray(y, float), f"The prediction {prediction!r}")
+    with trusting(trust):
+        if not id:
+            _refuse_repeated_people(table[set_aside])
+        if y is not None:
+            warn_of_giveaways(X, np.asarray(y, float))
+        if y is not None and scores is not None:
+            check_direction(np.asarray(scores, float), np.asarray(y, float), f"The prediction {prediction!r}")
     named = {
         role: names if role in ("groups", "drop") else next(iter(names), None)
         for role, names in roles.items()
@@ -166,6 +172,16 @@ def assign_roles(
         outcomes,
         table,
     )
+
+
+def _refuse_repeated_people(set_aside: pd.DataFrame) -> None:
+    """With one person's rows on both sides of the split, every held-out figure would flatter the model."""
+    for name, values in set_aside.items():
+        if repeats_an_id(values):
+            refuse(
+                f"Column {name!r} looks like an id, and some of its values repeat. If it names people, pass "
+                "it as id, so that one person's rows stay together. Otherwise name it in drop."
+            )
 
 
 def _binary(labels: "pd.Series[Any]", positive: object) -> tuple["pd.Series[int]", str]:

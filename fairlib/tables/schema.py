@@ -2,32 +2,42 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from .._utils.checks import as_table, listing, require_columns
+from .._utils.checks import as_pandas, as_table, listing, require_columns
+from .anonymous import LEAST_SHARING, anonymous_columns
 from .column_types import fold, same_kind
-from .encoding import Column, learn_columns
-from .new_values import UnknownValues, as_in_training, doubts, usual_share
-
-MOST_SAMPLED = 10_000
+from .encoding import MISSING, MOST_CATEGORIES, Column, learn_columns
+from .new_values import as_in_training
+from .plausible import Usual, check_column
+from .suspects import identifies
 
 
 @dataclass(frozen=True)
 class Schema:
     columns: list[Column]
     headings: list[Any] | None  # the columns' labels as they were given; None for an array
-    reading: dict[str, Any]  # each column's share of `unknown` values; how `read_table` read it, if it did
+    reading: dict[str, Any]  # what was `usual` in each column, its `categories`, and how a file was read
 
     @classmethod
     def of(cls, X: Any, columns: list[Column] | None = None) -> Self:
-        columns = columns or learn_columns(X)
+        X = as_pandas(X)
+        table = as_table(X)
+        columns = columns or anonymous_columns(table)
         labels = {str(label): label for label in X.columns} if isinstance(X, pd.DataFrame) else None
-        sample = as_table(X).iloc[:: len(X) // MOST_SAMPLED + 1]
-        reading = _reading(X) | {"unknown": {c.name: usual_share(c, sample[c.name]) for c in columns}}
+        # New people have new ids, so there is nothing to compare those with.
+        usual = {
+            c.name: Usual.of(c, table[c.name]) for c in columns if c.levels or not identifies(table[c.name])
+        }
+        categorical = [column.name for column in columns if table[column.name].dtype == "category"]
+        reading = _reading(X) | {
+            "usual": usual,
+            "categories": {name: _shared(table[name]) for name in categorical},
+        }
         return cls(columns, [labels[c.name] for c in columns] if labels else None, reading)
 
     @property
@@ -47,6 +57,31 @@ class Schema:
         kinds = self.reading.get("columns", {})
         return {name: kind.removeprefix("numbers in ") for name, kind in kinds.items() if " in " in kind}
 
+    @property
+    def empty(self) -> pd.DataFrame:
+        """A table without rows, of the columns that were pandas categories."""
+        known = self.reading.get("categories", {})
+        return pd.DataFrame({name: pd.Categorical([], *description) for name, description in known.items()})
+
+    def usual(self, column: Column) -> Usual | None:
+        """What training had in this column, or None if its values cannot be compared with that."""
+        if "usual" in self.reading:
+            found = self.reading["usual"].get(column.name)
+            return found and Usual(*found)
+        # Before model format 3, gaps and rare categories were counted together or, in format 1, not at all.
+        complete = not column.ordered and len(column.levels) < MOST_CATEGORIES
+        share = self.reading.get("unknown", {}).get(column.name, 0 if complete else 1)
+        return Usual(gaps=1 if MISSING in column.levels else share, unlisted=share if column.levels else 0)
+
+    def without(self, names: Sequence[str]) -> Self:
+        """The same, with nothing left of these columns but their names and their places."""
+        columns = [Column(c.name, [MISSING]) if c.name in names else c for c in self.columns]
+        by_column = [part for part in ("usual", "categories", "columns") if part in self.reading]
+        reading = {
+            part: {k: v for k, v in self.reading[part].items() if k not in names} for part in by_column
+        }
+        return replace(self, columns=columns, reading=self.reading | reading)
+
     def respelled(self, table: pd.DataFrame) -> pd.DataFrame:
         """With the columns' names as the training table had them."""
         known = [*self.reading.get("columns", []), *self.names]
@@ -54,20 +89,20 @@ class Schema:
         return table.rename(columns=lambda name: name if name in known else absent.get(fold(name), name))
 
     def conform(self, X: Any, unused: Sequence[str] = (), cuts: Sequence[float] = ()) -> Any:
-        """X as the training table would have held it, with a warning for each column that is in doubt.
+        """X as the training table would have held it. A column that cannot be what it was then is refused.
 
         The `unused` need not be given, and are left blank, so that they play no part even in a lottery.
         `cuts` are the numbers with which the model compares values.
         """
-        table = self._in_order(X, unused)
+        table = self._in_order(X := as_pandas(X), unused)
         table[list(unused)] = np.nan
         self.require_same_reading(X)
         for column in (column for column in self.columns if column.name not in unused):
             given = table[column.name]
             if (values := as_in_training(column, given, cuts)) is not given:
                 table[column.name] = values
-            for doubt in doubts(column, values, self.reading.get("unknown", {}).get(column.name, 0)):
-                warnings.warn(doubt, UnknownValues, stacklevel=4)
+            if usual := self.usual(column):
+                check_column(column, values, usual)
         return self.labelled(table)
 
     def _in_order(self, X: Any, unused: Sequence[str]) -> pd.DataFrame:
@@ -107,7 +142,19 @@ class Schema:
 
 def schema_of(source: Any) -> Schema:
     """That of a model, a fitted estimator or a table."""
-    return Schema.of(source) if isinstance(source, pd.DataFrame) else getattr(source, "model_", source).schema
+    table = as_pandas(source)
+    return (
+        Schema.of(table, learn_columns(table))
+        if isinstance(table, pd.DataFrame)
+        else getattr(source, "model_", source).schema
+    )
+
+
+def _shared(values: "pd.Series[Any]") -> list[Any]:
+    """A pandas category's levels, but for the rare ones of an unordered one, and whether it is ordered."""
+    counts, ordered = values.value_counts(sort=False), bool(values.cat.ordered)
+    levels = counts.index[(counts >= LEAST_SHARING) | ordered].tolist()
+    return [[level if isinstance(level, int | float) else str(level) for level in levels], ordered]
 
 
 def _reading(X: Any) -> dict[str, Any]:

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import spearmanr
 
 from .._utils.arrays import Floats
-from .column_types import fold, holds_dates
+from .._utils.trust import refuse, trusted
+from .column_types import ID_NAME, fold, holds_dates
 from .encoding import Column, as_words, learn_columns
 
-ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(id|uuid)|index|unnamed: \d+)|.*[a-z](Id|ID)|(?i:(customer|client|user|member)id)"
-)
 PERSONAL_NAME = re.compile(
     r"(first|last|given|family|full|middle|sur|fore|customer|client|applicant)?[ _.-]?name|first|last"
 )
 LEAST_ROWS, MOST_ROWS = 100, 2000  # to judge a column by
+SURE = 4  # standard errors, which chance does not reach
 
 
 def identifies(values: "pd.Series[Any]") -> bool:
@@ -37,43 +37,71 @@ def identifies(values: "pd.Series[Any]") -> bool:
 
 
 def repeats_an_id(values: "pd.Series[Any]") -> bool:
-    """Whether a column that `identifies` seems to give some people several rows."""
+    """Whether a column that `identifies` gives some people several rows. Remarks and dates do not."""
     known = values.dropna()
-    named_or_dated = PERSONAL_NAME.fullmatch(fold(values.name)) or holds_dates(as_words(known.head(100)))
-    return bool(not named_or_dated and known.duplicated().any())
+    words = as_words(known.head(100))
+    coded = words.str.fullmatch(r"\S*\d\S*").all() and not holds_dates(words)
+    return bool((ID_NAME.fullmatch(str(values.name)) or coded) and known.duplicated().any())
 
 
-def warn_of_suspects(table: pd.DataFrame, labels: Floats) -> None:
+def check_columns(table: pd.DataFrame, aims: Floats) -> None:
+    """Refuse an identifier that follows the `aims`, which are labels or scores, and name any other."""
     if len(table) < LEAST_ROWS:
         return
-    whole, step = table, len(table) // MOST_ROWS + 1
-    table, labels = table[::step], np.asarray(labels[::step], float)
-    known = ~np.isnan(labels)
-    unaided = min(np.sum(labels == 0), np.sum(labels == 1))
-    for column in learn_columns(table):
-        if identifies(table[column.name]):
-            doubt = "seems to hold names, identifiers or dates, which a model can only memorise. Drop it"
-            if repeats_an_id(whole[column.name]):
-                doubt += " from X, and pass it as ids=, so that one person's rows stay together"
-        elif (
-            table.shape[1] > 1
-            and unaided >= 20
-            and _least_errors(column, table[known], labels[known]) < unaided / 4
-        ):
-            doubt = "nearly gives the label away. If it is recorded after the decision, drop it"
-        else:
+    for name, values in table.items():
+        if not identifies(values):
             continue
-        warnings.warn(f"Column {column.name!r} {doubt}.", stacklevel=3)
+        if (
+            values.dtype.kind in "iuf"
+            and abs(_agreement(values.to_numpy(float, na_value=np.nan), aims)) > SURE
+        ):
+            refuse(
+                f"Column {name!r} seems to number the people, and the outcome follows it. A model would "
+                "learn the order of the table. Drop that column."
+            )
+        elif not trusted():
+            advice = " from X, and pass it as ids=, so that one person's rows stay together" * repeats_an_id(
+                values
+            )
+            warnings.warn(
+                f"Column {name!r} seems to hold names, identifiers or dates, which say nothing about new "
+                f"people. Drop it{advice}.",
+                stacklevel=3,
+            )
 
 
-def warn_if_reversed(scores: Floats, labels: Floats, name: str) -> None:
-    enough = min(np.sum(labels == 0), np.sum(labels == 1)) >= 10
-    if enough and scores[labels == 1].mean() < scores[labels == 0].mean():
-        warnings.warn(
+def warn_of_giveaways(table: pd.DataFrame, labels: Floats) -> None:
+    """Name a column that predicts almost perfectly. Only the user knows whether it should."""
+    known = np.flatnonzero(~np.isnan(np.asarray(labels, float)))[:: len(table) // MOST_ROWS + 1]
+    table, labels = table.iloc[known], np.asarray(labels, float)[known]
+    unaided = min(np.sum(labels == 0), np.sum(labels == 1))
+    if len(table) < LEAST_ROWS or table.shape[1] == 1 or unaided < 20 or trusted():
+        return
+    for column in learn_columns(table):
+        if _least_errors(column, table, labels) < unaided / 4:
+            warnings.warn(
+                f"Column {column.name!r} nearly gives the label away. If it is recorded after the decision, "
+                "drop it.",
+                stacklevel=3,
+            )
+
+
+def check_direction(scores: Floats, labels: Floats, name: str) -> None:
+    """Refuse scores that run against the labels. Weak scores may do so by chance, and those pass."""
+    if _agreement(scores, labels) < 1 - SURE:
+        refuse(
             f"{name} is lower for people with the positive label. If it scores the opposite outcome, name "
-            "that one as positive.",
-            stacklevel=3,
+            "that one as positive."
         )
+
+
+def _agreement(first: Floats, second: Floats) -> float:
+    """The rank correlation of two columns, in standard errors."""
+    both = np.column_stack([first, second]).astype(float)
+    both = both[~np.isnan(both).any(axis=1)]
+    if len(both) < 3 or not np.ptp(both, axis=0).all():
+        return 0.0
+    return float(spearmanr(both).statistic * (len(both) - 1) ** 0.5)
 
 
 def _least_errors(column: Column, table: pd.DataFrame, labels: Floats) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import null_space
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from .._utils.arrays import Bools, Floats, Ints
 from .._utils.checks import within_limit
@@ -25,7 +26,8 @@ class TwinMaker:
         within_limit("columns for twins", len(columns))
         self.values = np.column_stack([pd.factorize(values)[0] for _, values in people.items()])  # as codes
         self._tied = _tied(read_columns(columns, known))
-        kinds = np.column_stack([_kinds(column, pd.concat([known, people])) for column in columns])
+        both = pd.concat([known, people])
+        kinds = np.column_stack([_kinds(column, both) for column in columns])
         sizes = kinds.max(axis=0) + 1
         seen, self._kinds = np.split(kinds + sizes.cumsum() - sizes, [len(known)])
         rows = np.arange(len(known)).repeat(len(columns))
@@ -34,15 +36,41 @@ class TwinMaker:
         self.rarity = 1 / np.maximum(together.diagonal(), 1)[self._kinds]  # people × columns
         expected = np.outer(together.diagonal(), together.diagonal() / len(known))
         self._impossible = (expected >= LEAST_EXPECTED) & (together < LEAST_SEEN * expected)
+        owner = np.arange(len(columns)).repeat(sizes)
+        clashing = (self._impossible & (owner[:, None] != owner)).any(axis=1)
+        self._free = ~(np.bincount(owner, clashing) > 0) & (
+            self._tied.sum(axis=1) <= 1
+        )  # of every other column
 
     def changes(self, persons: Ints, donors: Ints, columns: Ints) -> Bools:
         """Twins × columns: where each differs from its person. Nowhere, if the donor has the same value."""
-        differ = self.values[persons] != self.values[donors]
-        changed = latest = differ & (np.arange(differ.shape[1]) == columns[:, None])
-        while latest.any():
-            latest = self.clashes(persons, donors, latest) & ~changed
-            changed = changed | latest
-        return np.asarray(changed)
+        changed = self._swapped(persons, donors, columns)
+        unsettled = np.flatnonzero(changed.any(axis=1) & ~self._free[columns])
+        latest = changed[unsettled]
+        while len(unsettled):
+            latest = self.clashes(persons[unsettled], donors[unsettled], latest) & ~changed[unsettled]
+            changed[unsettled] |= latest
+            unsettled, latest = unsettled[latest.any(axis=1)], latest[latest.any(axis=1)]
+        return changed
+
+    def least_changes(self, persons: Ints, donors: Ints, column: int) -> Bools:
+        """The same for one `column`, but only for the twins who differ in the fewest columns."""
+        columns = np.full(len(persons), column)
+        alone = self._swapped(persons, donors, columns)
+        if not self._free[column]:
+            alone[self.clashes(persons, donors, alone).any(axis=1)] = False
+        if alone.any():
+            return alone
+        changed = self.changes(persons, donors, columns)
+        sizes = changed.sum(axis=1, keepdims=True)
+        return np.asarray(changed & (sizes == sizes[sizes > 0].min(initial=changed.shape[1])))
+
+    def _swapped(self, persons: Ints, donors: Ints, columns: Ints) -> Bools:
+        changed = np.zeros((len(persons), self.values.shape[1]), bool)
+        changed[np.arange(len(persons)), columns] = (
+            self.values[persons, columns] != self.values[donors, columns]
+        )
+        return changed
 
     def clashes(self, persons: Ints, donors: Ints, taken: Bools) -> Bools:
         """Twins × columns: the person's other values that cannot go with those `taken` from the donor."""
@@ -50,8 +78,36 @@ class TwinMaker:
         each = self._impossible[self._kinds[donors[twins], columns][:, None], self._kinds[persons[twins]]]
         found, (clashing, with_column) = np.zeros_like(taken), each.nonzero()
         found[twins[clashing], with_column] = True
-        tied = taken.astype(np.float32) @ self._tied > 0
+        in_sums = self._tied.any(axis=1)
+        tied = taken[:, in_sums].astype(np.float32) @ self._tied[in_sums] > 0
         return np.asarray((found | tied) & ~taken & (self.values[persons] != self.values[donors]))
+
+
+def changing_together(columns: list[Column], known: pd.DataFrame) -> tuple[list[list[int]], list[list[int]]]:
+    """Two lists of sets of columns, by position: dummies, of which at most one is 1, and other exact sums."""
+    numbers = read_columns(columns, known)
+    binary = np.isin(numbers, [0, 1]).all(axis=1) & np.array([not column.levels for column in columns])
+    _, component = connected_components(_tied(numbers))
+    tied = [np.flatnonzero(component == each) for each in np.flatnonzero(np.bincount(component) > 1)]
+    are_dummies = [binary[each].all() and numbers[each].sum(axis=0).max() <= 1 for each in tied]
+    dummies = [each.tolist() for each, found in zip(tied, are_dummies, strict=True) if found]
+    sums = [each.tolist() for each, found in zip(tied, are_dummies, strict=True) if not found]
+    alone = np.flatnonzero(binary & (np.bincount(component)[component] == 1))
+    return dummies + _never_together(numbers, alone), sums
+
+
+def _never_together(numbers: Floats, candidates: Ints) -> list[list[int]]:
+    """Dummies whose first was dropped have no exact sum. They show by never being 1 together."""
+    sets: list[list[int]] = []
+    for candidate in sorted(candidates.tolist(), key=lambda j: -numbers[j].sum()):
+        for members in sets:
+            taken = numbers[members].sum(axis=0)
+            if not taken @ numbers[candidate] and taken.mean() * numbers[candidate].sum() >= LEAST_EXPECTED:
+                members.append(candidate)
+                break
+        else:
+            sets.append([candidate])
+    return [sorted(members) for members in sets if len(members) > 1]
 
 
 def _tied(numbers: Floats) -> Bools:
@@ -67,4 +123,6 @@ def _kinds(column: Column, table: pd.DataFrame) -> Ints:
     if column.ordered:
         few = len(column.knots) <= MOST_CATEGORIES
         values = np.floor(np.searchsorted(column.knots, values) if few else 10 * column.rank(values))
+    else:
+        values = np.where(values < MOST_CATEGORIES, values, -1)  # too rare to show what is impossible
     return pd.factorize(np.where(table[column.name].isna(), -2, values))[0]

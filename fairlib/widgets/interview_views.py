@@ -184,7 +184,7 @@ def complaints(outcome: Outcome, most: int, words: Words) -> dict[int, str]:
     lines = {}
     for position in outcome.costs().loc[lambda cost: cost > 0].index[:most]:
         without = round(100 * outcome.mistakes_without(position))
-        thing = plain.mistake(interview)
+        thing = plain.mistake(outcome)
         effect = f"{count(without, thing)} in 100, and not {now}" if without != now else f"as many {thing}s"
         pair = sections.pair(interview, interview.answers[position], words)
         lines[position] = f"{pair}<br><small>Without this complaint, the model would make {effect}.</small>"

@@ -1,16 +1,15 @@
 """Auditors built from real people's ratings, which we do not ship. docs/benchmark.md describes the file."""
 
 import os
-import warnings
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
 import fairlib as fl
+from fairlib._utils.trust import trusting
 from fairlib.evaluation.free_baselines import PlainRegression, free_policies
 from fairlib.hypotheses import expected_error, probabilities_of
-from fairlib.tables.new_values import UnknownValues
 
 COPIES = 10  # of each rated person, to make a table
 
@@ -43,9 +42,7 @@ def real_judges() -> pd.DataFrame:
         }
         known = interview.training
         models |= free_policies(interview.model.policy.hypotheses, table.iloc[known], labels[known])
-        with warnings.catch_warnings(
-            action="ignore", category=UnknownValues
-        ):  # 200 people span less than all
+        with trusting():  # 200 people span less than all
             chances = {name: probabilities_of(model, everybody) for name, model in models.items()}
         chances["tuned regression"] = tuned
         for name, p in chances.items():

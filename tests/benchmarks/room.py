@@ -72,5 +72,5 @@ def thirty_visitors(*options: str) -> Figures:
 
         start = time.perf_counter()
         pages[0].goto(room.link("the projector"))
-        pages[0].locator(".fl-students").wait_for()
+        pages[0].locator(".fl-columns").wait_for()
         yield "the projector's view, seconds", time.perf_counter() - start

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
@@ -238,7 +239,18 @@ def test_the_projector_shows_the_class(room, browser):
     at(student, "Question 2 of 40")
     page = room.visit(browser)
     page.goto(room.link("the projector"))
-    expect(page.locator(".fl-students")).to_contain_text("<b>Shown</b> (1 so far): no guess")
+    expect(page.locator(".fl-reveal")).to_contain_text("What the class would forbid")
+    assert "Shown" not in page.content()
+
+
+def test_the_local_page_answers_only_to_local_names(tmp_path):
+    def status(host):
+        with closing(HTTPConnection(room.url.removeprefix("http://"))) as connection:
+            connection.request("GET", "/", headers={"Host": host})
+            return connection.getresponse().status
+
+    with closing(Room(tmp_path)) as room:
+        assert [status(host) for host in ("localhost", "127.0.0.1", "rebound.example")] == [200, 200, 403]
 
 
 def test_a_stopped_server_and_a_damaged_file_are_explained(tmp_path, browser):

@@ -15,6 +15,7 @@ from fairlib.interview.choosers import Guesser, guess
 from fairlib.interview.teaching import shown_at
 
 
+@pytest.mark.slow
 def test_chosen_questions_make_compas_fair_where_random_ones_do_not():
     data = fl.load_dataset("compas")
     distance, betas = fl.RankDistance(data.X, data.relevant), {}
@@ -98,6 +99,7 @@ def test_a_wrong_guess_never_yields_a_constraint_that_a_fair_policy_breaks(X, y,
     assert (chances[higher] - chances[lower] <= limits + 1e-5).all()
 
 
+@pytest.mark.slow
 def test_the_certificate_covers_a_model_that_is_really_unfair():
     """Each run has a fresh table from one population. A bound even a fifth too small would miss too often."""
     population, _ = loans(20_000, seed=10**6)
@@ -180,7 +182,9 @@ def test_undoing_a_check_does_not_make_its_people_unseen(X, y):
 
 @pytest.mark.parametrize("stop", [3, 6, 8])
 def test_running_the_cell_again_continues_without_fitting(X, y, tmp_path, monkeypatch, stop):
-    first = short(X, y, folder=tmp_path).simulate(by_age(X), stop)
+    first = short(X, y, folder=tmp_path)
+    for turn in range(stop):
+        first.answer("fair" if turn % 2 else "unfair")
     monkeypatch.delattr(LogisticRegression, "fit")
     for again in (short(X, y, folder=tmp_path), fl.Interview.load(first.path, X.assign(extra=1), y)):
         assert again.answers == first.answers and str(again.question) == str(first.question)

@@ -69,7 +69,10 @@ def test_a_file_holds_no_code_and_says_what_it_needs(X, y, tmp_path):
     )
     first = short(X, y, folder=tmp_path, questions=widest, hypotheses=rules).simulate(by_age(X), 2)
     assert first.model.policy.hypotheses is rules and len(Outcome(first).comparison) > 4
-    assert short(X, y, folder=tmp_path, questions=widest, hypotheses=rules).answers == first.answers
+    assert (
+        short(X, y, folder=tmp_path, questions=widest, hypotheses=rules).simulate(by_age(X), 0).answers
+        == first.answers
+    )
     assert not short(X, y, folder=tmp_path, questions=widest, hypotheses=other).answers
     for hypotheses in (None, other):
         with pytest.raises(ValueError, match="Pass the same as hypotheses="):

@@ -20,6 +20,7 @@ from fairlib.evaluation import measure_beta
 from fairlib.interview import Outcome
 from fairlib.interview.families.goals import Faithful
 
+pytestmark = pytest.mark.versions
 X, y = loans(1500)
 DISTANCE = fl.RankDistance(X, ["income"], scale=1)
 AUDITOR = fl.SimulatedAuditor(DISTANCE)
@@ -90,7 +91,10 @@ def test_a_repair_reopens_without_the_model_and_then_asks_for_scores(hers, tmp_p
     first = fl.Interview.repair(hers, X, positive="bad", folder=tmp_path).simulate(AUDITOR, 6)
     model = fl.Interview.load(first.path, X).model
     assert (model.predict_proba(X, scores=hers) == first.model.predict_proba(X)).all()
-    assert fl.Interview.repair(hers, X, positive="bad", folder=tmp_path).answers == first.answers
+    assert (
+        fl.Interview.repair(hers, X, positive="bad", folder=tmp_path).simulate(AUDITOR, 0).answers
+        == first.answers
+    )
     with pytest.raises(ValueError, match="pass scores="):
         model.predict_proba(X)
 
@@ -147,6 +151,7 @@ def test_a_saved_model_is_the_same_model(models, hers, kind, tmp_path):
     assert loaded.certificate == model.certificate and (kind == "sitting") == (model.certificate is None)
 
 
+@pytest.mark.slow
 def test_it_opens_in_another_process_and_draws_the_same(models, tmp_path):
     models["interview"].save(tmp_path / "model.json")
     X[:40].assign(ref=range(40)).to_csv(tmp_path / "new.csv", index=False)
@@ -179,7 +184,7 @@ def test_with_ids_one_more_dollar_does_not_reroll_the_lottery(models):
     ("damage", "cause"),
     [
         (lambda text: text[:500], "truncated"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "newer format 3"),
+        (lambda text: text.replace('"format": 3', '"format": 4'), "newer format 4"),
         (lambda text: text.replace('"seed": 0', '"seed": 1'), "damaged or edited"),
     ],
 )
@@ -217,8 +222,8 @@ def test_an_explanation_keeps_text_as_text():
 
 
 def test_no_rule_is_about_a_handful_of_people():
-    table = pd.concat([X, X[:3].assign(town="Warsaw")], ignore_index=True)
-    labels = np.r_[y, 1, 1, 1]
+    table = pd.concat([X, X[:6].assign(town="Warsaw")], ignore_index=True)
+    labels = np.r_[y, [1] * 6]
     assert "town is Warsaw" in fl.scores(table, labels).names
     assert not any(
         "is Warsaw" in name

@@ -42,7 +42,9 @@ def about(*columns, gap=0.06):
 
 def moves(model, column, values):
     """People × values: everybody's chance with each of them."""
-    return np.column_stack([model.chances(X.assign(**{column: [value] * len(X)})) for value in values])
+    return np.column_stack(
+        [model.chances(X.assign(**{column: [value] * len(X)}), trust=True) for value in values]
+    )
 
 
 def shown(interview, answer):
@@ -107,7 +109,9 @@ def test_every_standing_complaint_holds_for_everybody_with_that_change(cycle, al
         answer = interview.answers[position]
         both, changed = shown(interview, answer), answer.get("changed", list(X))
         high, low = (X.assign(**{c: both[c].array[[end] * len(X)] for c in changed}) for end in (0, 1))
-        assert (interview.model.chances(high) - interview.model.chances(low)).max() <= limit
+        assert (
+            interview.model.chances(high, trust=True) - interview.model.chances(low, trust=True)
+        ).max() <= limit
 
 
 def test_the_solver_agrees_with_a_general_one():
@@ -240,13 +244,14 @@ def test_it_resumes_without_fitting_and_undoes(tmp_path, monkeypatch, stop, sour
     first = begin(folder=tmp_path, n_questions=8, **given).simulate(AUDITOR, stop)
     monkeypatch.delattr("fairlib.interview.families.scorecards.fit_parts")
     loaded = fl.Interview.load(first.path, X.iloc[:, ::-1], given["y"])
-    for again in (loaded, pickle.loads(pickle.dumps(first)), begin(folder=tmp_path, n_questions=8, **given)):
+    repeated = begin(folder=tmp_path, n_questions=8, **given).simulate(AUDITOR, 0)
+    for again in (loaded, pickle.loads(pickle.dumps(first)), repeated):
         assert again.answers == first.answers and str(again.question) == str(first.question)
         assert (again.model.chances(X) == first.model.chances(X)).all()
     again.undo()
     assert (
         again.simulate(AUDITOR, 1).answers == first.answers
-        and json.loads(first.path.read_bytes())["format"] == 2
+        and json.loads(first.path.read_bytes())["format"] == 3
     )
 
 
@@ -266,17 +271,15 @@ def test_the_points_are_the_model_and_the_reach_is_attained(finished):
         assert widest <= model.reach()[name] == pytest.approx(widest, rel=0.01)
 
 
-@pytest.mark.filterwarnings("ignore:Column 'town' holds")
 def test_rare_unseen_and_extreme_values_get_no_extreme_points(finished):
     assert np.ptp(moves(finished.model, "town", ["Tiny", "Atlantis"]), axis=1).max() == 0
-    with pytest.warns(UserWarning, match="outside its range"):
-        assert np.ptp(moves(finished.model, "income", [X.income.max(), 1e9]), axis=1).max() == 0
+    assert np.ptp(moves(finished.model, "income", [X.income.max(), 1e9]), axis=1).max() == 0
 
 
 def test_a_saved_scorecard_is_the_same_and_its_explanations_are_exact(finished, tmp_path):
     finished.model.save(tmp_path / "model.json")
     model = fl.load_model(tmp_path / "model.json")
-    assert json.loads((tmp_path / "model.json").read_bytes())["format"] == 2
+    assert json.loads((tmp_path / "model.json").read_bytes())["format"] == 3
     assert model.points().equals(finished.model.points()) and fl.certify(model) == fl.certify(finished)
     assert (model.predict(X) == finished.model.predict(X)).all() and model.leans_on().index[0] == "income"
     why, points = model.explain(X.iloc[3]), model.policy.points_of(X[3:4])[0]
@@ -294,6 +297,7 @@ def test_a_cutoff_works_for_every_model(finished):
         estimator.model_.reach()
 
 
+@pytest.mark.slow
 def test_the_certificate_covers_a_scorecard_that_is_really_unfair():
     """Independent columns, so that a twin is a plain swap. A bound a third too small would miss too often."""
     columns = ["sex", "age"]

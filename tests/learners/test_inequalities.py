@@ -133,6 +133,7 @@ def complaints_of_two_people(learner, T, **options):
 
 
 @pytest.mark.parametrize(("T", "expected"), [(1000, 72), (10_000, 455), (100_000, 3719)])
+@pytest.mark.slow
 def test_a_constant_penalty_draws_linearly_many_complaints(T, expected):
     rate = np.sqrt(8 * np.log(2) / T) / (2 + 2 * 30)
     assert complaints_of_two_people(Hedge, T, penalty=30, learning_rate=rate) == expected

@@ -57,7 +57,7 @@ class Guesser:
         So a narrower gap wins more if the auditor objects, but is less likely to draw an objection.
         """
         tolerance, epsilon, guess = self._settings.tolerance, self._settings.epsilon, self.guess(answers)
-        if _doubted(answers):
+        if doubted(answers):
             offer = offer.only(slice(N_ORDINARY))
         differences, excess = self.differences.of(offer.pairs), (offer.gaps - tolerance).astype(np.float32)
 
@@ -75,8 +75,8 @@ class Guesser:
         return int(finalists[best]), float(tolerance + shown[step, best])
 
 
-def _doubted(answers: list[Answer]) -> bool:
-    """Whether the guess gets only a few random pairs to choose among.
+def doubted(answers: list[Answer]) -> bool:
+    """Whether the next question is chosen without the guess.
 
     A guess that cannot express the auditor's distance may go on asking about one kind of pair, which is fair,
     while others are not. So when complaints have dried up, every second question looks elsewhere.

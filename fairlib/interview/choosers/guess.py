@@ -60,7 +60,7 @@ class Differences:
 
     def subjects(self, pairs: Pairs) -> Ints:
         """What each pair is mainly about: the column in which it differs most."""
-        return np.asarray(self.of(pairs)[:, RANKS].argmax(axis=1))
+        return np.asarray((self.of(pairs)[:, RANKS] + pairs.changed).argmax(axis=1))
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from ...models import FairModel
 from ...models.explanation import typical_people
 from ...models.repair import Repair
 from ...sitting.file import series_name
+from ...tables.anonymous import anonymous_columns
 from ...tables.encoding import Column
 from ...tables.schema import Schema
 from ..people import Pairs, People
@@ -36,7 +37,7 @@ class Mixture(Family):
         super().__init__(record, people)
         pool, self.hypotheses = people.table.iloc[people.pool], hypotheses
         known = {column.name: column for column in getattr(hypotheses.signals, "columns", [])}
-        self.schema = Schema.of(people.given, [known.get(name) or Column.learn(pool[name]) for name in pool])
+        self.schema = Schema.of(people.given, [known.get(c.name, c) for c in anonymous_columns(pool)])
         self._inputs = self._as_inputs(people.table, self.scores)
         self._encoded = hypotheses.encode(self._inputs)
         self._votes = hypotheses.votes(self._encoded[people.pool]).astype(np.float32)

@@ -19,8 +19,10 @@ from ..._utils.logistic import fit_logistic, log_loss
 from ...models import FairModel
 from ...models.explanation import typical_people
 from ...models.scorecard import Scorecard
+from ...tables.anonymous import anonymous
 from ...tables.encoding import Column, learn_columns
 from ...tables.schema import Schema
+from ...tables.twins import changing_together
 from ..people import Pairs, People
 from ..plan import fitted_rows
 from ..record import NEVER_MATTERS, WRONG_WAY, InterviewRecord, Limit, Limits
@@ -28,6 +30,7 @@ from .family import Family
 from .scorecard_parts import fit_parts
 
 WIDEST_DIAL, PULL = 1.5, 1e-4  # the pull toward 1 settles a dial that the data leave open
+MOST_LEVELS = 1000  # of one column
 
 
 class Scorecards(Family):
@@ -40,7 +43,16 @@ class Scorecards(Family):
         assert record.scorecard
         fitted, self._classes = record.scorecard, record.classes
         self.scores = np.array(fitted["scores"]) if fitted["scores"] else None
-        self.schema = Schema.of(people.given, [Column(**column) for column in fitted["columns"]])
+        pool, columns = people.table.iloc[people.pool], [Column(**column) for column in fitted["columns"]]
+        if not fitted.get("anonymous"):  # stored before format 3
+            known = people.X.iloc[fitted_rows(people.training, record.seed)]
+            columns = [replace(anonymous(column, known), median=column.median) for column in columns]
+        self.schema, self._ignored = Schema.of(people.given, columns), fitted["ignore"]
+        self._cutoff = record.cutoff
+        self._together = [
+            [[j for j in members if columns[j].name not in self._ignored] for members in sets]
+            for sets in changing_together(columns, pool)
+        ]
         self._knots, self._parts = fitted["knots"], [np.array(parts) for parts in fitted["parts"]]
         self._first: Floats = np.append(fitted["base"], np.ones(2 * len(self._parts)))
         # Places × columns × (trend, wiggle)
@@ -48,7 +60,7 @@ class Scorecards(Family):
         self._values = np.dstack([card.points_of(people.table) for card in alone])
         self._pool = np.c_[np.ones(len(people.pool)), self._values[people.pool].reshape(len(people.pool), -1)]
         self._targets = expit(self._pool @ self._first)
-        self._typical = typical_people(self.schema.columns, people.table.iloc[people.pool])
+        self._typical = typical_people(self.schema.without(self._ignored).columns, pool)
 
     @staticmethod
     def request(table: pd.DataFrame, ignore: Any, monotone: Mapping[Any, int] | None) -> dict[str, Any]:
@@ -71,15 +83,17 @@ class Scorecards(Family):
         return {"ignore": ignore, "monotone": monotone, "orders": orders}  # which no fingerprint shows
 
     @staticmethod
-    def plan(record: InterviewRecord, people: People, targets: Floats) -> InterviewRecord:
+    def plan(record: InterviewRecord, people: People, targets: Floats, ids: Any) -> InterviewRecord:
         assert record.scorecard
         rows = np.random.RandomState(record.seed).permutation(fitted_rows(people.training, record.seed))
         table, asked = people.X.iloc[rows], record.scorecard
         if not 0 < targets[rows].mean() < 1:
             raise ValueError(f"The labels or scores are {targets[rows[0]]:g} in all the training rows.")
-        columns = learn_columns(table)
+        owners = None if ids is None else np.asarray(ids)[rows]
+        columns = [anonymous(column, table, owners) for column in learn_columns(table, MOST_LEVELS)]
         fitted = fit_parts(columns, table, targets[rows], asked["ignore"], asked["monotone"])
-        return replace(record, scorecard=asked | fitted | {"columns": list(map(asdict, columns))})
+        fitted |= {"columns": list(map(asdict, columns)), "anonymous": True}
+        return replace(record, scorecard=asked | fitted)
 
     def _solve(self, limits: Limits) -> Floats:
         if not limits:
@@ -98,13 +112,19 @@ class Scorecards(Family):
         pairs = self.people.pairs([limit.pair])
         higher, lower = pairs.ends[0]
         rows = np.where(pairs.changed.T, self._values[higher] - self._values[lower], 0)[None]
-        column, *others = np.flatnonzero(pairs.changed)
-        if limit.remark == WRONG_WAY and not others and self.schema.columns[column].ordered:
-            favoured, other = self.schema.columns[column].read(self.people.table.iloc[[higher, lower]])
-            slopes = np.sign(favoured - other) * np.diff(self._parts[column]).T
+        column, *others = np.flatnonzero(pairs.changed).tolist()
+        if limit.remark == WRONG_WAY and not others and (direction := self._direction(column, higher, lower)):
+            at_numbers = [knot is not None for knot in self._knots[column]]
+            slopes = direction * np.diff(self._parts[column][:, at_numbers]).T
             rows = np.where(pairs.changed.T, slopes[:, None], 0)
         most = 0 if limit.remark else 4 * np.arctanh(limit.gap) * (1 - 1e-6)  # inside the solver's rounding
         return np.c_[np.zeros(len(rows)), rows.reshape(len(rows), -1)], np.full(len(rows), most)
+
+    def _direction(self, j: int, higher: int, lower: int) -> float:
+        """1 if the favoured person has more in column j, −1 if less, and 0 if the values have no order."""
+        column, both = self.schema.columns[j], self.people.table.iloc[[higher, lower]]
+        favoured, other = column.numbers(both) if self._knots[j][-1] is None else column.read(both)
+        return float(np.nan_to_num(np.sign(favoured - other))) if column.ordered else 0
 
     def chances(self, weights: Floats, pairs: Pairs) -> Floats:
         points = np.einsum("pck,ck->pc", self._values, weights[1:].reshape(-1, 2))
@@ -122,18 +142,18 @@ class Scorecards(Family):
         return np.asarray(np.where(pairs.changed.T, ends, base))
 
     def model(self, weights: Floats, evidence: Any) -> FairModel:
-        card, classes = self._card(weights), self._classes
+        card, classes = self._card(weights).without(self._ignored), self._classes
         if not isinstance(evidence, str):
             evidence = replace(evidence, reach=card.reach().to_dict())
-        about = self.schema, self._typical, self.seed, evidence, classes.classes, classes.positive
-        return FairModel(card, *about)
+        schema = self.schema.without(self._ignored)
+        return FairModel(card, schema, self._typical, self.seed, evidence, classes.classes, classes.positive)
 
     def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
         return {} if self.scores is None else {"your scores": scores}
 
     def _card(self, weights: Floats) -> Scorecard:
         now, before = ((self._points(each), each.item(0)) for each in (weights, self._first))
-        return Scorecard(self.schema.columns, self._knots, *now, *before)
+        return Scorecard(self.schema.columns, self._knots, *now, *before, self._cutoff, *self._together)
 
     def _points(self, weights: Floats) -> list[list[float]]:
         dials = zip(weights[1::2], weights[2::2], self._parts, strict=True)

@@ -1,0 +1,87 @@
+"""A user's model gets every table in the form that it knows, whatever we have made of it meanwhile."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from .._utils.checks import as_pandas
+from .encoding import as_words
+
+
+@dataclass(frozen=True, eq=False)
+class Served:
+    """A classifier, `model_`, with an empty table `like` those that it reads."""
+
+    model_: Any
+    like: Any
+
+    @classmethod
+    def of(cls, model: Any, X: Any) -> Self:
+        frame = nw.from_native(X, eager_only=True, pass_through=True)
+        return cls(model, frame.head(0).to_native() if isinstance(frame, nw.DataFrame) else None)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("classes_", "positive"):
+            return getattr(self.model_, name)
+        if name in ("predict", "predict_proba", "probabilities"):
+            method = getattr(self.model_, name)
+            return lambda X: method(in_its_order(self.model_, self._in_form(X)))
+        raise AttributeError(name)
+
+    def _in_form(self, X: Any) -> Any:
+        table = as_pandas(X)
+        if self.like is None or not isinstance(table, pd.DataFrame):
+            return table
+        if isinstance(self.like, pd.DataFrame):
+            return _with_dtypes(table, self.like)
+        like = nw.from_native(self.like)
+        frame = nw.from_arrow(nw.from_native(table.reset_index(drop=True)), backend=like.implementation)
+        casts = [nw.col(name).cast(dtype) for name, dtype in like.schema.items() if name in table]
+        return frame.with_columns(casts).to_native()
+
+
+def in_its_order(model: Any, X: Any) -> Any:
+    """The columns that the model was fitted to, in their order. LightGBM, for one, reads by position."""
+    of_catboost = getattr(model, "feature_names_", None) or []
+    fitted = list(getattr(model, "feature_names_in_", of_catboost))
+    given = list(getattr(X, "column_names", getattr(X, "columns", [])))
+    if not fitted or fitted == given:
+        return X
+    spellings = {str(name).replace(" ", "_"): name for name in given} | {name: name for name in given}
+    if not set(fitted) <= set(spellings):
+        return X
+    return nw.from_native(X).select([spellings[name] for name in fitted]).to_native()
+
+
+def _with_dtypes(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
+    if table.dtypes.equals(like.dtypes):
+        return table
+    dtypes, wanted = dict(table.dtypes), dict(like.dtypes)
+    differing = [name for name in wanted if name in dtypes and dtypes[name] != wanted[name]]
+    table = table.copy()
+    for name in differing:
+        table[name] = _with_dtype(table[name], wanted[name])
+    return table
+
+
+def _with_dtype(values: "pd.Series[Any]", dtype: Any) -> Any:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _as_categories(values, dtype)
+    if dtype.kind not in "iufb":
+        return values
+    numbers = pd.to_numeric(values.astype(object))
+    fits = dtype.kind == "f" or (numbers.notna().all() and np.array_equal(numbers.astype(dtype), numbers))
+    return numbers.astype(dtype) if fits else numbers
+
+
+def _as_categories(values: "pd.Series[Any]", dtype: pd.CategoricalDtype) -> pd.Categorical:
+    """The known categories keep their codes, and any others follow them."""
+    known = pd.Series(dtype.categories)
+    words = as_words(values).where(values.notna())
+    others = words[~words.isin(as_words(known))].dropna().drop_duplicates()
+    codes = pd.Index([*as_words(known), *others]).get_indexer(pd.Index(words))
+    added = pd.to_numeric(others) if known.dtype.kind in "iuf" else others
+    return pd.Categorical.from_codes(codes, pd.Index([*known, *added]), dtype.ordered)

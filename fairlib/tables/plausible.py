@@ -1,0 +1,158 @@
+"""Whether one column of new rows can be what training saw.
+
+One person can be extreme, and a selected subgroup can be unlike everybody else. So rows are refused only if
+several of them hold what no selection from such a table would. A few such rows are scored, with a warning
+that says how.
+"""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtrc
+
+from .._utils.arrays import Bools, Floats
+from .._utils.checks import listing
+from .._utils.trust import refuse, trusted
+from .encoding import Column, as_numbers, as_words
+
+SEVERAL = 5  # fewer rows are never refused
+MANY_GAPS, MANY_UNKNOWN, TAIL = 0.2, 0.05, 0.01  # shares of the rows
+LARGER_TABLE = 3  # a subgroup may come from a table that is so many times as long as training's,
+FAR_LARGER_TABLE = 20  # or even so many, if its only oddity is that its numbers are small
+BY_CHANCE = 1e-4
+
+
+class UnknownValues(UserWarning):
+    """A few new rows hold values that training did not."""
+
+
+class Usual(NamedTuple):
+    """What training had: its `rows`, its share of `gaps`, and its share of values that a model does not list.
+
+    Those `unlisted` are its commonest rare category, or the few numbers that lay far from all the rest.
+    """
+
+    rows: int = 1000
+    gaps: float = 0
+    unlisted: float = 0
+
+    @classmethod
+    def of(cls, column: Column, values: "pd.Series[Any]") -> "Usual":
+        if column.levels:
+            count = max(_unlisted(column, values).value_counts(), default=0)
+        else:
+            count = _far(column, as_numbers(values)).sum()
+        return cls(len(values), float(values.isna().mean()), float(count / len(values)))
+
+    def most(self, share: float, n_new: int) -> float:
+        """The most people of a kind, of which training had this `share`, that a selection may hold."""
+        return LARGER_TABLE * share * max(self.rows, n_new)
+
+
+def check_column(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+    """Refuse values that are in another unit or spelling, or belong to another column."""
+    if trusted():
+        return
+    _check_gaps(column, values, usual)
+    if column.levels:
+        _check_categories(column, values, usual)
+        return
+    check_scale(column, values, usual)
+    if not usual.unlisted and (far := _far(column, as_numbers(values))).any():
+        _warn(f"{_outside(column, values, far)} Such a value counts as the nearest that training had.")
+
+
+def check_scale(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+    """Refuse numbers that are on another scale than in training."""
+    if (odd := out_of_scale(column, values, usual)).any():
+        refuse(
+            f"{_outside(column, values, odd)} Is it in another unit or code, or was it swapped with another?"
+        )
+
+
+def out_of_scale(column: Column, values: "pd.Series[Any]", usual: Usual) -> Bools:
+    """The rows that show a column of numbers to be on another scale than in training, if they do."""
+    numbers = as_numbers(values)
+    far = _far(column, numbers)
+    in_tails = ~far & ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) | _beyond(column, numbers))
+    least = max(SEVERAL + usual.most(usual.unlisted, len(numbers)), TAIL * len(numbers))
+    for side in (numbers <= column.median, numbers > column.median):
+        # Rare extremes are outnumbered by the less extreme values that lead up to them.
+        if (far & side).sum() >= max(least, (in_tails & side).sum() + 1):
+            return far
+    truths_for_counts = values.dtype.kind == "b" and column.knots[-1] > 1
+    return np.asarray((truths_for_counts or _shrunken(column, numbers, usual.rows)) & ~np.isnan(numbers))
+
+
+def _check_gaps(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+    count = values.isna().sum()
+    found = f"{_among(column, count, values)} are empty, against {usual.gaps:.0%} in training."
+    if count >= SEVERAL + usual.most(usual.gaps, len(values)) and count > MANY_GAPS * len(values):
+        refuse(f"{found} Fill them in.")
+    if _too_many(count, len(values), usual.gaps):
+        as_median = f" Each counts as the median, {column.median:g}."
+        _warn(found + ("" if usual.gaps or column.levels else as_median))
+
+
+def _check_categories(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+    counts = _unlisted(column, values).value_counts()
+    counts = counts[counts > usual.most(usual.unlisted, len(values))]
+    if count := counts.sum():
+        found = (
+            f"{_among(column, count, values)} hold a value that the model has never seen: "
+            f"{listing(counts.index, 5)}. It knows {listing(column.levels, 5)}."
+        )
+        if count >= SEVERAL and count > MANY_UNKNOWN * len(values):
+            refuse(f"{found} Spell them as in training.")
+        _warn(f"{found} They count as none of those.")
+
+
+def _unlisted(column: Column, values: "pd.Series[Any]") -> "pd.Series[str]":
+    codes, distinct = pd.factorize(values.dropna())
+    words = as_words(pd.Series(distinct))
+    return words.take(codes[~words.isin(column.levels).to_numpy()[codes]])
+
+
+def _beyond(column: Column, numbers: Floats) -> Bools:
+    return np.asarray((numbers < column.knots[0]) | (numbers > column.knots[-1]))
+
+
+def _far(column: Column, numbers: Floats) -> Bools:
+    """Those that lie far from everything in training. A column that was constant has no scale to tell by."""
+    low, high = column.knots[0], column.knots[-1]
+    far = (numbers <= 2 * low - high) | (numbers >= 2 * high - low)
+    if low >= 0:  # a minimum near 0 is often halved by chance, so the step must be large as well
+        far |= (numbers < 0) | (numbers < min(low / 2, low - (column.median - low) / 20))
+    if low == 0 < high:
+        far |= (numbers > 0) & (numbers < column.knots[1] / 10)
+    return np.asarray(far & (low < high))
+
+
+def _shrunken(column: Column, numbers: Floats, n_trained: int) -> bool:
+    """A larger unit can leave a column inside its range, but crowds everybody where training had few."""
+    positive, known = np.unique(numbers[numbers > 0]), [knot for knot in column.knots if knot > 0]
+    if not (len(positive) and known) or (top := np.quantile(positive, 0.9)) > np.median(known) / 5:
+        return False
+    share = np.ptp(column.rank(np.array([0, top])))
+    return bool(len(positive) >= SEVERAL + FAR_LARGER_TABLE * max(share * n_trained, 0.25))
+
+
+def _outside(column: Column, values: "pd.Series[Any]", which: Bools) -> str:
+    return (
+        f"{_among(column, which.sum(), values)} are out of scale, such as {as_numbers(values)[which][0]:g}. "
+        f"In training it ran from about {column.knots[0]:g} to {column.knots[-1]:g}."
+    )
+
+
+def _among(column: Column, count: int, values: "pd.Series[Any]") -> str:
+    return f"In column {column.name!r}, {count:,} of {len(values):,} rows"
+
+
+def _too_many(count: int, n: int, share: float) -> bool:
+    return bool(count and bdtrc(count - 1, n, share) < BY_CHANCE)
+
+
+def _warn(finding: str) -> None:
+    warnings.warn(finding, UnknownValues, stacklevel=2)
