@@ -43,7 +43,7 @@ slides: $(call with,course) ## Build three lectures from the notebooks' cells in
 book: $(call with,book) ## Build the course and the API reference as a site in build/book
 	rm -rf build/book-source build/book
 	mkdir -p build/book-source/data
-	cp -R README.md LICENSE docs notebooks book/. build/book-source
+	cp -R README.md CHANGELOG.md LICENSE docs notebooks book/. build/book-source
 	$(COURSE) copy --student build/book-source/.student >/dev/null
 	cp build/book-source/.student/problem_set.ipynb build/book-source/notebooks  # without its marking guide
 	cp data/README.md build/book-source/data
