@@ -19,10 +19,10 @@ help: ## List the targets
 lab: $(call with,course) ## Open the course in JupyterLab
 	$(BIN)/jupyter lab --ServerApp.root_dir=notebooks --LabApp.default_url=/lab/tree/00_start_here.ipynb $(ARGS)
 
-play: $(call with,play) ## Be the auditor in a browser, on this machine only
+play: $(call with,course) ## Be the auditor in a browser, on this machine only
 	$(COURSE) play --folder notebooks/sittings $(ARGS)
 
-room: $(call with,play) ## Serve that page to a class, behind a token; answers go to class/
+room: $(call with,course) ## Serve that page to a class, behind a token; answers go to class/
 	$(COURSE) play --room --folder $(or $(OUT),class) $(ARGS)
 
 study: $(call with,course) ## Open your own copy of the course, without solutions, in my-course/
@@ -37,7 +37,7 @@ figures: $(call with,course) ## Write every figure to build/figures as PDF, PNG 
 student: $(call with,course) ## Write an edition without solutions or outputs to build/student
 	$(COURSE) copy --student $(or $(OUT),build/student)
 
-slides: $(call with,course) ## Build three lectures from the notebooks' cells into build/slides
+slides: $(call with,slides) ## Build three lectures from the notebooks' cells into build/slides
 	$(COURSE) slides
 
 book: $(call with,book) ## Build the course and the API reference as a site in build/book
@@ -58,7 +58,7 @@ quick: $(call with,dev) ## Run the tests that need no notebook, browser or insta
 
 lowest: | $(BIN)/uv ## Run the tests that depend on other libraries' versions, on the lowest that we allow
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
-	$(BIN)/uv pip install --quiet --python build/lowest --compile-bytecode --resolution lowest-direct -e ".[play,quick]"
+	$(BIN)/uv pip install --quiet --python build/lowest --compile-bytecode --resolution lowest-direct -e ".[quick]"
 	build/lowest/bin/pytest -n auto -m "versions and not slow" --ignore tests/browser $(ARGS)
 
 lint: $(call with,dev) ## Run ruff on all code and mypy on the library

@@ -11,8 +11,10 @@ dependencies:
   - ipykernel>=6.17
   - ipython>=7.34
   - ipywidgets>=7.7
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
+  - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - narwhals>=2.0
   - nbconvert>=7.16
@@ -26,11 +28,11 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.15
   - seaborn-base>=0.13
+  - threadpoolctl>=3.1
+  - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.7
   - pip
   - pip:
       - clevercsv>=0.8
-      - sphinx-mathjax-offline>=0.0.2
-      - sphinx-revealjs>=3.2
       - -e .

@@ -1,82 +1,26 @@
-"""Individual fairness without a metric: learning online from an auditor's complaints."""
+"""Individual fairness without a metric: learning online from an auditor's complaints.
 
-from collections.abc import Mapping
-from typing import Any
+Nine files hold the method of Bechavod, Jung and Wu (2020). Read them in this order:
 
-from ._moved import keep_old_paths
-from .auditors import RankDistance, SimulatedAuditor
-from .estimator import AuditedClassifier
-from .evaluation import (
-    acceptance_audit,
-    best_fair_policy,
-    cautious_policy,
-    certify,
-    check_learner,
-    group_report,
-    twin_report,
-)
-from .game import IID, Game, Settings
-from .hypotheses import ListedClass, Policy, scores, stumps
-from .interview import Interview
-from .models import load_model
-from .report import write_report
-from .sitting import Sitting
-from .sweep import read_sweep, run_sweep
-from .tables import load_dataset, read_table
-from .version import VERSION as __version__
+1. ``hypotheses/policy.py``: hypotheses, and the policies that mix them
+2. ``game/rounds.py``: a batch, a verdict and a complaint
+3. ``auditors/simulated.py``: the auditor
+4. ``game/game.py``: Algorithm 1, Fair-Batch
+5. ``evaluation/best_fair.py``: the best fair policy, and regret against it
+6. ``learners/reduction.py``: a complaint becomes two fake examples
+7. ``hypotheses/oracle.py``: the oracle and the separator
+8. ``learners/ftpl.py``: Context-FTPL
+9. ``evaluation/bounds.py``: the theorems
 
-keep_old_paths()
+The other files of those folders support these nine. Most other folders are our own tools, which the paper's
+code never imports, and which load only when they are first used.
+"""
 
+import lazy_loader
 
-def panel(
-    sitting: Sitting | Interview,
-    outcome: str = "a yes",
-    words: Mapping[str, str] | None = None,
-    ids: Any = None,
-) -> Any:
-    """The screen at which a person answers an interview, or judges a `sitting`.
+from ._utils.migrations import open_old_pickles
+from .version import VERSION
 
-    `outcome` completes "that person's chance of …". `words` gives plainer names to columns, and to values
-    under keys such as "housing=free". `ids` name a sitting's rows, which are otherwise counted from 1; an
-    interview has its own. After an unfinished trial with `simulate`, the screen begins a new record.
-    """
-    from .widgets import InterviewScreen, Panel  # here, so that `import fairlib` does not load ipywidgets
-
-    if sitting.simulated and not sitting.finished:
-        sitting.start_again()  # a person never goes on from a program's answers
-    if isinstance(sitting, Interview):
-        return InterviewScreen(
-            sitting, sitting.record.classes.outcome if outcome == "a yes" else outcome, words
-        )
-    return Panel(sitting, outcome, words, ids)
-
-
-__all__ = [
-    "IID",
-    "AuditedClassifier",
-    "Game",
-    "Interview",
-    "ListedClass",
-    "Policy",
-    "RankDistance",
-    "Settings",
-    "SimulatedAuditor",
-    "Sitting",
-    "__version__",
-    "acceptance_audit",
-    "best_fair_policy",
-    "cautious_policy",
-    "certify",
-    "check_learner",
-    "group_report",
-    "load_dataset",
-    "load_model",
-    "panel",
-    "read_sweep",
-    "read_table",
-    "run_sweep",
-    "scores",
-    "stumps",
-    "twin_report",
-    "write_report",
-]
+__version__ = VERSION
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)  # as listed in __init__.pyi
+open_old_pickles()

@@ -1,5 +1,6 @@
 """The whole method behind scikit-learn's interface."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,17 +12,16 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ._utils.arrays import Floats
 from ._utils.checks import aligned, as_pandas, as_table, listing, whole_number
+from ._utils.migrations import pickled_estimator
 from ._utils.recoding import positive_code
 from ._utils.trust import trusting
-from .evaluation.certificate import certify_game
-from .game.arrivals import IID, Arrivals
-from .game.game import Auditor, Game, LearnerClass
-from .game.settings import Settings
+from .evaluation.certificate import Certificate, certify_game
+from .game import IID, Arrivals, Auditor, Game, LearnerClass, Settings
 from .hypotheses import HypothesisClass
 from .learners import learner_class, prepare
 from .models import FairModel
 from .models.explanation import typical_people
-from .tables.schema import Schema
+from .tables.schema import Schema, are_names
 from .tables.suspects import check_columns, warn_of_giveaways
 
 
@@ -89,7 +89,46 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Play the game on these people. If it fails, the model stays as it was."""
-        settings = Settings(
+        settings = self._settings()
+        learner = learner_class(self.learner)
+        if self.auditor is not None and not callable(self.auditor):
+            raise TypeError(f"auditor must be None or a function; got {self.auditor!r}.")
+        seed = secrets.randbits(128) if self.random_state is None else self.random_state
+        whole_number("random_state", seed, 0)
+        X = as_pandas(X)
+        table = as_table(X)
+        people = X if isinstance(X, pd.DataFrame | np.ndarray) else table.to_numpy()
+        schema = Schema.of(people)
+        outcomes = _outcomes(y, people)
+        classes, positive = _two_classes(outcomes, self.positive)
+        labels = outcomes == classes[positive]
+
+        hypotheses, settings = prepare(people, labels, self.hypotheses, self.start, settings, seed)
+        rng = np.random.default_rng([seed, 1])
+        arrivals = self.arrivals(people, labels.astype(int), rng) if self.arrivals else IID(people, labels)
+        with trusting(self.trust):
+            check_columns(table, labels)
+            warn_of_giveaways(table, labels)
+            game = Game(hypotheses, learner, arrivals, settings, seed).play(self.auditor, progress=True)
+
+        self.game_ = game
+        self.history_ = game.history
+        self.hypotheses_ = hypotheses
+        self.policy_ = game.average_policy
+        self.classes_ = classes
+        self.n_features_in_ = len(schema.columns)
+        self.__dict__.pop("feature_names_in_", None)
+        if are_names(schema.headings):
+            self.feature_names_in_ = np.array(schema.headings, dtype=object)
+        self._positive = positive
+        self._seed = seed
+        self._schema = schema
+        self._typical = typical_people(schema.columns, table)
+        self._evidence = _evidence_of(game)
+        return self
+
+    def _settings(self) -> Settings:
+        return Settings(
             self.alpha,
             self.epsilon,
             self.batch_size,
@@ -100,39 +139,6 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             feedback=self.feedback,
             exploration=self.exploration,
         )
-        learner = learner_class(self.learner)
-        if self.auditor is not None and not callable(self.auditor):
-            raise TypeError(f"auditor must be None or a function; got {self.auditor!r}.")
-        seed = np.random.SeedSequence().entropy if self.random_state is None else self.random_state
-        whole_number("random_state", seed, 0)
-        assert isinstance(seed, int | np.integer)
-        X = _people(X)
-        schema = Schema.of(X)
-        y = _labels(y, X)
-        classes, positive = _two_classes(y, self.positive)
-        labels = y == classes[positive]
-
-        hypotheses, settings = prepare(X, labels, self.hypotheses, self.start, settings, seed)
-        rng = np.random.default_rng([seed, 1])
-        arrivals = self.arrivals(X, labels.astype(int), rng) if self.arrivals else IID(X, labels)
-        with trusting(self.trust):
-            check_columns(as_table(X), labels)
-            warn_of_giveaways(as_table(X), labels)
-            game = Game(hypotheses, learner, arrivals, settings, seed).play(self.auditor, progress=True)
-
-        self.game_, self.history_ = game, game.history
-        self.hypotheses_, self.policy_ = hypotheses, game.average_policy
-        self.classes_, self.n_features_in_ = classes, len(schema.columns)
-        self._positive, self._seed, self._schema = positive, seed, schema
-        self._typical = typical_people(schema.columns, as_table(X))
-        try:
-            self._evidence: Any = certify_game(game)
-        except ValueError as refusal:
-            self._evidence = str(refusal)
-        self.__dict__.pop("feature_names_in_", None)
-        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
-            self.feature_names_in_ = X.columns.to_numpy(dtype=object)
-        return self
 
     def predict_proba(self, X: Any) -> Floats:
         """The average policy's probabilities, a column for each of `classes_`."""
@@ -147,7 +153,8 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """One minus the expected error."""
-        probabilities, y = self.predict_proba(X), _labels(y, _people(X))
+        probabilities = self.predict_proba(X)
+        y = _outcomes(y, X if isinstance(X, pd.DataFrame) else probabilities)
         if unknown := set(y.tolist()) - set(self.classes_.tolist()):
             raise ValueError(f"y holds {listing(unknown)}, but the classes are {listing(self.classes_)}.")
         right = np.where(y == self.classes_[1], probabilities[:, 1], probabilities[:, 0])
@@ -166,15 +173,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.model_._certificate()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_columns" in state:  # fitted by version 0.1
-            names = [column.name for column in state["_columns"]]
-            numbered = "feature_names_in_" not in state and names == list(map(str, range(len(names))))
-            state["_schema"] = Schema(state.pop("_columns"), None if numbered else names, {})
-            state["_evidence"] = (
-                "No certificate: version 0.1 pickled this model without its verdicts. Fit it again."
-            )
-            state["_typical"] = None
-        super().__setstate__(state)
+        super().__setstate__(pickled_estimator(state, Schema))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "game_"}
@@ -186,12 +185,16 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def _people(X: Any) -> Any:
-    table = as_table(X := as_pandas(X))
-    return X if isinstance(X, pd.DataFrame | np.ndarray) else table.to_numpy()
+def _evidence_of(game: Game) -> Certificate | str:
+    """Return the game's certificate, or the reason why it has none."""
+    try:
+        return certify_game(game)
+    except ValueError as refusal:
+        return str(refusal)
 
 
-def _labels(y: Any, X: Any) -> Any:
+def _outcomes(y: Any, X: Any) -> Any:
+    """Return y as one column in the order of X, with the user's own names for the classes."""
     if y is None:
         raise ValueError("AuditedClassifier requires y to be passed, but the target y is None.")
     y = y if isinstance(y, pd.Series | pd.DataFrame) else np.asarray(y)

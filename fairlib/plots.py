@@ -20,10 +20,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image as Bitmap
 
+from . import sweep
 from ._utils.arrays import Floats
 from ._utils.checks import listing, require_columns
-from ._utils.storage import write_csv
-from .sweep import curves_of
+from .tables import write_csv
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
@@ -137,7 +137,7 @@ def paper_curves(
     (default: all). A line is the mean over seeds, and its band two standard errors. The measures in `log`
     get an axis that is logarithmic above 1. `width` is in inches: the default is one column of two.
     """
-    points, by = curves_of(results), [by] if isinstance(by, str) else list(by)
+    points, by = sweep.curves_of(results), [by] if isinstance(by, str) else list(by)
     measures = measures or [name for name in results.curves.dropna().iloc[0] if name != "round"]
     require_columns(points, [*by, *measures, *log])
     bands = _bands(points, by, list(measures))

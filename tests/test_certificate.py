@@ -88,7 +88,8 @@ def test_a_claim_that_cannot_be_checked_is_not_taken_in_silence():
 @pytest.mark.parametrize("shown", [None, np.zeros(10)])
 def test_a_round_in_which_nobody_saw_the_policy_is_not_audited(shown):
     game, auditor = audited_game()
-    game.play(auditor, 4).step(None, shown=shown)
+    game.play(auditor, 4)
+    game.step() if shown is None else game.replay(game.log[0]._replace(probabilities=shown))
     with pytest.raises(ValueError, match="round 5"):
         fl.certify(game)
 

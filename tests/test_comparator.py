@@ -39,7 +39,7 @@ def small_game():
 def test_pairs_taken_a_few_at_a_time_give_the_same_optimum(monkeypatch):
     game, distance = small_game()
     at_once = fl.best_fair_policy(game, distance).regret
-    monkeypatch.setattr("fairlib.evaluation.best_fair.PAIRS_AT_ONCE", 200)
+    monkeypatch.setattr("fairlib.evaluation.violations.PAIRS_AT_ONCE", 200)
     assert fl.best_fair_policy(game, distance).regret == pytest.approx(at_once)
 
 

@@ -45,8 +45,8 @@ def test_a_rule_that_differs_only_in_a_late_block_is_kept(monkeypatch):
 def test_blocks_add_up_to_the_whole(X, y, monkeypatch):
     hypotheses, weights = fl.stumps(X), np.linspace(0, 1, len(X))
     votes, features = hypotheses.predict(X), hypotheses.encode(X)
-    for module in ("listed", "policy"):
-        monkeypatch.setattr(f"fairlib.hypotheses.{module}.BLOCK", 7 * len(hypotheses))
+    for module in ("hypotheses.listed", "_utils.arrays"):
+        monkeypatch.setattr(f"fairlib.{module}.BLOCK", 7 * len(hypotheses))
     losses = hypotheses.losses(features, y.to_numpy(float), weights)
     np.testing.assert_allclose(losses, weights @ np.abs(votes - y.to_numpy()[:, None]))
     uniform = fl.Policy(hypotheses, np.full(len(hypotheses), 1 / len(hypotheses)))

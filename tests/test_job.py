@@ -134,18 +134,14 @@ def test_decisions_in_other_words_than_the_labels_are_named():
         study(TABLE.assign(score=np.where(y, "approve", "decline")))
 
 
-def test_a_person_gets_a_scorecard_unless_something_else_was_begun():
-    def method(**options):
-        job = Job(options.pop("of", study()), for_a_person="scorecard", n_questions=3, **options)
-        return job.account().method if job.answered else "scorecard" if job.run.record.scorecard else None
-
-    assert method() == "scorecard"
-    assert method(of=study(similar_on=["age"], prediction=None, drop=["score"]), n_rounds=20) == "batches"
-    labelled = study()  # as version 0.2 began it
-    old = fl.Interview.repair(labelled.predicted, labelled.X, ids=labelled.ids, n_questions=3)
-    old.answer("unfair")
-    assert method() == method(sitting=old.path.name) == "repair"
-    assert method(auditor="another") == method(method="scorecard") == "scorecard"
+def test_a_person_gets_a_scorecard_and_is_told_of_answers_given_otherwise():
+    labels_only = {"prediction": None, "drop": ["score"]}
+    assert Job(study()).run.record.method == Job(study(**labels_only)).run.record.method == "scorecard"
+    assert Job(study(similar_on=["age"], **labels_only), n_rounds=20).account().method == "batches"
+    repair = Job(study(), method="repair").run
+    repair.answer("unfair")
+    assert repair.path.name in Job(study()).next_step()
+    assert Job(study(), method="repair").answered and Job(study(), sitting=repair.path.name).answered
 
 
 def test_ignore_and_monotone_ask_for_a_scorecard():

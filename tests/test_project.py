@@ -12,24 +12,31 @@ from pathlib import Path
 
 import pytest
 
+import fairlib as fl
+
 ROOT = Path(__file__).parent.parent
 # Each imports only from those before it.
+PAPER = ["hypotheses", "game", "learners", "auditors", "evaluation", "baselines"]
 LAYERS = [
-    *["version", "_utils", "tables", "hypotheses", "game", "learners", "auditors", "evaluation", "models"],
-    *["sitting", "interview", "report"],
     *[
+        "version",
+        "_utils",
+        "tables",
+        *PAPER,
+        "pages",
+        "models",
         "estimator",
-        "sweep",
-        "baselines",
-        "plots",
-        "job",
-        "widgets",
-        "classroom",
-        "course",
-        "_moved",
-        "__init__",
+        "sitting",
+        "interview",
+        "report",
     ],
+    *["sweep", "plots", "job", "widgets", "classroom", "course", "__init__"],
 ]
+# What the paper's code may load besides itself: the encoding of tables, and the shipped data.
+ENCODING = {f"tables.{name}" for name in ["encoding", "anonymous", "plausible", "frames", "datasets"]}
+# The estimator also gives out a model, which checks new rows.
+MODEL = {f"tables.{name}" for name in ["schema", "new_values", "outcomes", "spelling", "suspects"]}
+MODEL |= {f"models.{name}" for name in ["fair_model", "kinds", "file", "explanation", "repair", "scorecard"]}
 
 
 def imported_by(source, package):
@@ -61,7 +68,6 @@ def imports():
         "import fairlib.auditors.distances",
         "def f():\n    from fairlib import auditors",
         "from fairlib import RankDistance",
-        "from fairlib.distances import RankDistance",
         "import fairlib",
     ],
 )
@@ -97,11 +103,43 @@ def test_learners_are_blind_to_the_distance():
     assert "game" in imports()["learners"] and not imports()["learners"] & {"auditors", "__init__"}
 
 
-def test_importing_the_library_loads_no_widgets_plots_or_parsers():
-    script = "import sys, fairlib; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = {"ipywidgets", "seaborn", "matplotlib", "bs4", "clevercsv", "openpyxl", "pyarrow.parquet"}
-    assert "sklearn" in loaded and not heavy & set(loaded)
+def loaded_by(script):
+    """The modules that a fresh interpreter holds after this script, without the stand-ins for old pickles."""
+    listing = "import sys; print(*(name for name, m in sys.modules.items() if vars(m).get('__spec__')))"
+    return set(subprocess.check_output([sys.executable, "-c", f"{script}\n{listing}"], text=True).split())
+
+
+def tools_among(loaded):
+    ours = {name.removeprefix("fairlib.") for name in loaded if name.startswith("fairlib.")}
+    return {name for name in ours if name.split(".")[0] not in [*PAPER, "_utils", "version"]} - {
+        "tables",
+        "data",
+    }
+
+
+def test_the_papers_code_loads_none_of_the_tools():
+    modules = [
+        ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        for folder in PAPER
+        for path in ROOT.glob(f"fairlib/{folder}/[a-z]*.py")
+    ]
+    loaded = loaded_by(f"import {', '.join(modules)}")
+    assert "fairlib.game.game" in loaded and tools_among(loaded) <= ENCODING
+    # Nor does any function of it import a tool when it is called.
+    assert set().union(*(imports()[folder] for folder in PAPER)) <= {*PAPER, "_utils", "tables"}
+
+
+def test_the_readmes_first_example_loads_only_the_paper_and_its_model():
+    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
+    loaded = loaded_by(example)
+    assert tools_among(loaded) - ENCODING - MODEL == {"estimator", "models"}
+    assert not loaded & {"ipywidgets", "seaborn", "matplotlib", "jinja2", "clevercsv", "openpyxl", "filelock"}
+
+
+def test_the_package_and_its_readme_list_the_same_files_as_the_paper():
+    listed = re.findall(r"^\d\. ``(\S+)``", fl.__doc__, re.M)
+    assert listed == re.findall(r"\]\((\S+\.py)\)", (ROOT / "fairlib/README.md").read_text("utf-8"))
+    assert len(listed) == 9 and all((ROOT / "fairlib" / name).is_file() for name in listed)
 
 
 def test_conda_gets_the_same_packages():

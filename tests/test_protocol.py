@@ -6,7 +6,7 @@ import pytest
 from instances import random_instance, two_people
 
 import fairlib as fl
-from fairlib.game import Adversary, Complaint, FixedSequence
+from fairlib.game import Adversary, Complaint, FixedSequence, Round
 from fairlib.hypotheses import Labellings
 from fairlib.hypotheses.oracle_only import CellPolicy
 from fairlib.learners import ContextFTPL, FixedPlayer, Hedge
@@ -31,10 +31,10 @@ def pair_game(gap=0.5, **settings):
 )
 def test_a_bad_verdict_does_not_consume_the_round(verdict, cause):
     game = pair_game()
-    shown = game.show()
+    _, shown = game.show()
     with pytest.raises(ValueError, match=cause):
         game.step(verdict)
-    assert game.round == 0 and game.show() is shown and game.history.empty
+    assert game.round == 0 and game.show()[1] is shown and game.history.empty
 
 
 def test_either_order_is_the_same_complaint():
@@ -138,7 +138,7 @@ def test_any_other_policy_must_give_probabilities(rate):
     with pytest.raises(ValueError, match="must be probabilities"):
         fl.Game(cells, player, fl.IID(X, [1, 0]), fl.Settings()).show()
     with pytest.raises(ValueError, match="must be probabilities"):
-        pair_game().step(shown=np.array([rate, 0]))
+        pair_game().replay(Round([0, 1], [rate, 0], None, True, True, [1, 0]))
 
 
 @pytest.mark.parametrize(
@@ -166,17 +166,6 @@ def test_the_log_replays_on_its_own_rows():
     assert [played.audited for played in twin.log] == [False] * 5 + [True] * 15
     with pytest.raises(ValueError, match="read-only"):
         game.log[-1].rows[0] = 0
-
-
-def test_drawing_ahead_changes_nobodys_arrival():
-    class OneByOne(fl.IID):
-        pass
-
-    X, y, hypotheses, *_ = random_instance(1)
-    ahead, singly = (
-        fl.Game(hypotheses, Hedge, kind(X, y), fl.Settings(n_rounds=300)) for kind in (fl.IID, OneByOne)
-    )
-    assert (ahead.play(None).rows == singly.play(None).rows).all()
 
 
 def test_a_learner_can_reach_nothing_of_the_auditors():

@@ -1,10 +1,8 @@
 import json
 
-import pandas as pd
 import pytest
 
-from fairlib._utils.storage import results_folder
-from fairlib.tables import assign_roles, draws_for, spelled_like
+from fairlib.tables import assign_roles, results_folder
 
 
 @pytest.fixture
@@ -54,23 +52,6 @@ def test_a_bad_role_is_named(table, roles, cause):
 def test_labels_one_and_two_are_not_guessed(X, y):
     with pytest.raises(ValueError, match="positive must be one of"):
         assign_roles(X.assign(y=y + 1), "y")
-
-
-def test_a_second_table_is_read_in_the_first_ones_spelling(X):
-    pd.testing.assert_frame_equal(
-        spelled_like(X.assign(town=X.town.str.upper()).rename(columns=str.title), X), X
-    )
-
-
-def test_an_unseen_category_is_named_and_a_gap_is_not(X):
-    with pytest.warns(UserWarning, match="has 'Hull' in column 'town'"):
-        assert spelled_like(X[:2].assign(town=["n/a", "Hull"]), X).town.tolist() == ["(missing)", "Hull"]
-
-
-def test_a_draw_belongs_to_the_person_and_not_to_her_place_in_the_file(X):
-    draws = draws_for(X, X, None, 0)
-    assert draws_for(X[::-1], X, None, 0).tolist() == draws[::-1].tolist() and 0.45 < draws.mean() < 0.55
-    assert len(set(draws_for(X.iloc[[0, 0, 0]], X, ["a", "b", "a"], 0))) == 2
 
 
 def test_somebody_elses_summary_is_left_alone(tmp_path):

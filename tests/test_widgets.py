@@ -1,6 +1,7 @@
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from screens import buttons, page, press
 
 import fairlib as fl
@@ -78,7 +79,8 @@ def test_text_from_the_table_stays_text(X, y):
     compared = page(panel)
     press(panel, "Treated unfairly")
     for html in (compared, page(panel)):
-        assert "&lt;img" in html and "<img" not in html and "$x$" not in html
+        assert "&lt;img" in html and "<img" not in html
+        assert "$x$" not in BeautifulSoup(html, "html.parser").get_text("|")  # MathJax reads no attribute
 
 
 def test_explore_redraws_one_figure_and_shows_errors():

@@ -18,7 +18,7 @@ def decided(chances: Any, cutoff: float | None) -> Any:
 def decisions_of(model: Any, X: Any, chances: Floats, positive: Any) -> Floats:
     """How often each row of X, which has these `chances` of `positive`, gets it by the model's own rule."""
     last = _last_step(model)
-    if hasattr(last, "probabilities"):  # one of ours
+    if hasattr(last, "chances") or hasattr(last, "probabilities"):  # one of our models or policies
         return np.asarray(decided(chances, getattr(last, "cutoff", None)))
     if hasattr(model, "predict"):
         return np.asarray(np.ravel(model.predict(X)) == positive, float)

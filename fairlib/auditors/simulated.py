@@ -1,10 +1,18 @@
-"""Simulated auditors. An auditor is any callable `(batch, probabilities) -> None or (i, j)`."""
+"""The auditor, as a program.
 
-from typing import Any
+The auditor holds a distance d between people, and never tells it to anybody. A pair is a *violation* if
+
+    π(x) − π(x')  >  d(x, x') + α + ε.
+
+Shown a batch, the auditor reports one violation if there is any. A person can do that without being able to
+write d down. This auditor is simulated, so that an experiment can run for thousands of rounds.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from .._utils.arrays import Bools, Floats
+from .._utils.arrays import Bools, Floats, Table
 from .._utils.checks import one_of
 from ..game.rounds import Batch, Verdict
 from .distances import Distance, RowDistance, between_rows
@@ -12,45 +20,48 @@ from .distances import Distance, RowDistance, between_rows
 ROUNDING = 1e-12  # an excess this small is floating-point noise
 
 
+@dataclass(eq=False, repr=False)
 class SimulatedAuditor:
-    """Holds a hidden distance d, and reports a pair with π(x) − π(x') > d(x, x') + α + ε if there is one.
+    """An auditor that judges by a hidden distance."""
 
-    Among several violations it picks the "largest", the "mildest" or a "random" one. If it `follows_up`, it
-    adds to a complaint about a twin at distance 0 that the change should never matter.
-    """
+    distance: Distance
+    pick: str = "largest"
+    follows_up: bool = False
 
-    follows_up = False  # for those pickled without it
-
-    def __init__(self, distance: Distance, pick: str = "largest", follows_up: bool = False) -> None:
-        one_of("pick", pick, ["largest", "mildest", "random"])
-        if not callable(distance):
-            raise TypeError(f"distance must be a function of two tables; got {type(distance).__name__}.")
-        self.distance, self.pick, self.follows_up = distance, pick, follows_up
+    def __post_init__(self) -> None:
+        one_of("pick", self.pick, ["largest", "mildest", "random"])
+        if not callable(self.distance):
+            raise TypeError(f"distance must be a function of two tables; got {type(self.distance).__name__}.")
 
     def __call__(self, batch: Batch, probabilities: Floats) -> Verdict:
         excess = self.excess(batch, probabilities)
-        chosen = excess.argmax()
-        if excess.flat[chosen] <= ROUNDING:
+        violates = excess > ROUNDING
+        if not violates.any():
             return None
         if self.pick == "random":
-            return any_pair(excess > ROUNDING, batch.rng)
-        if self.pick == "mildest":
-            chosen = np.where(excess > ROUNDING, excess, np.inf).argmin()
-        return divmod(int(chosen), len(excess))
-
-    def follow_up(self, batch: Batch) -> str | None:
-        (apart,) = batch.population.prepared(self._on)(batch.rows[:1], batch.rows[1:])
-        return "never matters" if self.follows_up and apart == 0 else None
+            return any_pair(violates, batch.rng)
+        chosen = excess.argmax() if self.pick == "largest" else np.where(violates, excess, np.inf).argmin()
+        return divmod(int(chosen), len(excess))  # its row and its column
 
     def excess(self, batch: Batch, probabilities: Floats) -> Floats:
-        """k × k: by how much each ordered pair's gap passes what is allowed."""
-        distances = batch.population.prepared(self._on)(batch.rows[:, None], batch.rows)
-        return probabilities[:, None] - probabilities - distances - batch.tolerance
+        """Measure by how much each pair's gap passes what the auditor allows."""
+        gaps = probabilities[:, None] - probabilities
+        return gaps - self._distances(batch) - batch.tolerance
 
-    def _on(self, X: Any) -> RowDistance:
+    def follow_up(self, batch: Batch) -> str | None:
+        """Add a remark to a complaint about twins. Only the scorecard's interview asks for one."""
+        return "never matters" if self.follows_up and self._distances(batch)[0, 1] == 0 else None
+
+    def _distances(self, batch: Batch) -> Floats:
+        """Return d for every two people of the batch."""
+        between = batch.population.prepared(self._between_rows)
+        return between(batch.rows[:, None], batch.rows)
+
+    def _between_rows(self, X: Table) -> RowDistance:
         return between_rows(self.distance, X)
 
 
 def any_pair(upheld: Bools, rng: np.random.Generator) -> Verdict:
+    """Choose at random among the pairs that are True in a k × k table, if there are any."""
     pairs = np.flatnonzero(upheld)
     return divmod(int(rng.choice(pairs)), len(upheld)) if len(pairs) else None

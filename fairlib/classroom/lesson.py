@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..interview import Interview, load_record
-from ..interview.parts import Own
+from ..interview.plan import Own
 from ..sitting import Sitting
 from ..sitting.file import SittingFile, saved_kind, series_name
 from ..sitting.recorded import continued_or_begun
@@ -83,7 +83,7 @@ class Lesson:
         """It is fitted once, for the whole class."""
         first = self._first_scorecard
         own = replace(first.record, auditor=auditor, series=series_name(auditor, first.record.series))
-        return Interview(*continued_or_begun(own, folder, lambda: own), first.parts.people, Own())
+        return Interview(*continued_or_begun(own, folder, lambda: own), first.people, Own())
 
     def interview(self, auditor: str, folder: str | Path | None, **options: Any) -> Interview:
         return Interview.teach(
@@ -103,4 +103,5 @@ class Lesson:
 
 
 def kind_of(run: Run) -> str:
-    return "scorecard" if isinstance(run, Interview) and run.record.scorecard else run.record.kind
+    """Say which of `KINDS` a record is."""
+    return "scorecard" if run.record.method == "scorecard" else run.record.kind

@@ -5,13 +5,11 @@ from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 
-from .._utils.markup import count, text
 from ..interview import Interview
 from ..sitting import saved_records
 from ..sitting.file import Unreadable
@@ -19,15 +17,6 @@ from ..widgets import InterviewScreen, Panel
 from ..widgets.screen import Screen, row, set_visible
 from .lesson import Lesson, kind_of
 from .names import Names, NameTaken
-
-WELCOME = (
-    "<h3>Is this model fair? You decide</h3><p>{story} You will see two people at a time, and say whether "
-    "their chances are fair. The model learns from what you say.</p><p>There are no right answers. It takes "
-    "ten to fifteen minutes, and every answer is saved as you give it.</p><p>Whoever runs this page, "
-    "usually your lecturer, can read your answers under the name that you give. The class sees only totals, "
-    "with no names.</p>"
-)
-SAVED = {"interview": "Two people at a time", "sitting": "Ten people at a time"}
 
 
 class Lobby(Screen):
@@ -82,17 +71,14 @@ class Lobby(Screen):
 
         begin = self._button("Begin", enter, once=False).add_class("fl-submit")
         begin.button_style = "primary"
-        self._show(WELCOME.format(story=self._lesson.story), name, code, row("fl-actions", begin))
+        self._show(
+            self._html("room/welcome.html", story=self._lesson.story), name, code, row("fl-actions", begin)
+        )
 
     def _menu(self) -> None:
         name, code = self._visitor["name"], self._visitor.get("code")
         saved = saved_records(self._folder, name).query("verdicts > 0").to_dict("records")
-        hello = f"<h3>Hello, {text(name)}</h3>"
-        if code:
-            hello += (
-                f"<p>Your code is <b class='fl-code'>{code[:4]}-{code[4:]}</b>. Write it down. This browser "
-                "will remember you, but on another you need your name and this code.</p>"
-            )
+        hello = self._html("room/hello.html", name=name, code=code)
         go = {
             "Answer the questions": partial(self._answer, saved),
             "Or judge ten people at a time": partial(self._open, "sitting"),
@@ -115,12 +101,7 @@ class Lobby(Screen):
 
     def _saved(self, record: Any) -> Any:
         content = b64encode((self._folder / record["file"]).read_bytes()).decode()
-        words = (
-            f"{SAVED[record['kind']]}: {count(record['verdicts'], 'answer')}, "
-            f"{record['saved']:%d %B, %H:%M}. "
-            f'<a download="{escape(record["file"])}" href="data:application/json;base64,{content}">'
-            "Download to hand in</a>"
-        )
+        words = self._html("room/saved.html", record=record, content=content)
         reopen = self._button("Reopen", partial(self._open, record["kind"], record["file"]))
         return row("fl-complaint", widgets.HTML(words), reopen)
 
@@ -141,7 +122,7 @@ class Lobby(Screen):
         )
         screen.how_to_refresh = self.how_to_refresh
         screen.on_new_file = partial(self._remember, file=None)
-        name = widgets.HTML(text(self._visitor["name"]))
+        name = widgets.HTML(self._html("room/name.html", name=self._visitor["name"]))
         self._show(row("fl-top", name, self._button("My saved answers", self._menu)), screen)
 
     def _explain(self, damaged: Unreadable, kind: str) -> None:
@@ -150,9 +131,7 @@ class Lobby(Screen):
             self._open(kind)
 
         self._show(
-            f"<h3>Your latest answers cannot be read</h3><p>The file {text(damaged.path.name)} is damaged, "
-            "or comes from a newer version. It can be set aside, without being deleted. You then go on from "
-            "your earlier answers, if there are any, or from the start.</p>",
+            self._html("room/damaged.html", name=damaged.path.name),
             self._actions(**{"Set it aside and go on": set_aside, "My saved answers": self._menu}),
         )
 

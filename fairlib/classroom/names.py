@@ -7,7 +7,7 @@ from typing import Any
 
 from .._utils.sharing import saving_lock
 from .._utils.storage import digest, write_atomically
-from ..tables.column_types import fold
+from ..tables.spelling import fold
 
 LONGEST_NAME = 40
 LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another

@@ -1,108 +1,100 @@
-"""Serve the students' page, to this machine or to a room. Voilà finds a port, and checks the token.
+"""Serve the students' page, to this machine or to a room.
 
-Every tab's screen lives in this one process: a kernel each, and Jupyter's front end, would keep a class of
-thirty waiting for minutes.
+Every tab's screen lives in this one process. A kernel for each, and Jupyter's front end, would keep a class
+of thirty waiting for minutes.
 """
 
+import asyncio
 import json
 import re
 import secrets
 import socket
+import webbrowser
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from jupyter_server.auth.decorator import allow_unauthenticated
-from jupyter_server.base.handlers import JupyterHandler
-from jupyter_server.utils import url_path_join
 from threadpoolctl import threadpool_limits
+from tornado.httpserver import HTTPServer
 from tornado.httputil import url_concat
-from tornado.ioloop import IOLoop
-from tornado.web import HTTPError
+from tornado.netutil import bind_sockets
+from tornado.web import Application, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
-from traitlets.config import Config
-from voila.app import Voila
 
-from ..widgets.screen import Screen, asset
+from ..pages import asset, render_verbatim
 from .lesson import Lesson
 from .lobby import Lobby
 from .mirror import Mirror
 from .reveal import Reveal
 
 COOKIE = "fairlib-browser"
-PAGE = (
-    "<!doctype html><html lang='en'><meta charset='utf-8'><meta name='viewport' content='width=device-width'>"
-    "<title>Is this model fair?</title><link rel='icon' href='data:,'><style>{style}</style>"
-    "<main>{body}</main>"
-)
-NO_ENTRY = (
-    "<h1>This link does not open the exercise</h1><p>It may be mistyped, or the exercise may have been "
-    "restarted, which gives it a new link. Ask your lecturer for the link. Your earlier answers are safe.</p>"
-)
-FULL = (
-    "<h1>The room is full</h1><p>It has {cap} places. Close any other tab that shows this exercise, or wait "
-    "for somebody to finish, and then reload this page. Answers that you gave earlier are safe.</p>"
-)
+USUAL_PORT = 8866
+LOCAL = ["127.0.0.1", "localhost", "::1", "[::1]"]
+WORKERS = ThreadPoolExecutor(3)  # so that one slow ending, or the projector, holds up nobody else
 
 
-class Room(Voila):  # type: ignore[misc]
-    cap: int
-    lecturers_key: str
+@dataclass
+class Room:
+    """What all visitors share. Without a `token`, only this machine is served."""
+
     folder: Path
     lesson: Lesson
-    students: set["Tab"]
-    workers = ThreadPoolExecutor(3)  # so that one slow ending, or the projector, holds up nobody else
+    places: int
+    token: str
+    lecturers_key: str = field(default_factory=lambda: secrets.token_urlsafe(12))
+    students: set["Tab"] = field(default_factory=set)
 
-    def init_handlers(self) -> list[Any]:
-        return [(url_path_join(self.server_url, "screen"), Tab), ("(.*)", Page)]
+
+class Visit(RequestHandler):
+    def initialize(self, room: Room) -> None:
+        self.room = room
 
     @property
-    def display_url(self) -> str:
-        """Voilà prints this once it has found a free port."""
-        host = socket.gethostname() if self.ip in ("", "0.0.0.0") else self.ip
-        page, token = f"http://{host}:{self.port}{self.base_url}", {"token": self.token} if self.token else {}
-        projector = url_concat(page, token | {"reveal": self.lecturers_key})
-        students = url_concat(page, token)
-        return f"\nThe room is ready.\nFor students:      {students}\nFor the projector: {projector}\n"
-
-
-class Visit(JupyterHandler):
-    @property
-    def room(self) -> Room:
-        return self.settings["voila"]  # type: ignore[no-any-return]
+    def may_enter(self) -> bool:
+        if self.room.token:
+            return self._gives("token", self.room.token)
+        # A foreign web page could otherwise reach this one, by pointing its own name at 127.0.0.1.
+        return self.request.host_name in LOCAL
 
     @property
     def for_projector(self) -> bool:
-        return secrets.compare_digest(
-            self.get_argument("reveal", "").encode(), self.room.lecturers_key.encode()
-        )
+        return self._gives("reveal", self.room.lecturers_key)
 
     @property
     def has_no_place(self) -> bool:
-        return len(self.room.students) >= self.room.cap and not self.for_projector
+        return len(self.room.students) >= self.room.places and not self.for_projector
 
     @property
     def browser(self) -> str:
         known = self.get_cookie(COOKIE) or ""
         return known if re.fullmatch("[0-9a-f]{32}", known) else secrets.token_hex(16)
 
+    def _gives(self, argument: str, secret: str) -> bool:
+        return secrets.compare_digest(self.get_argument(argument, "").encode(), secret.encode())
+
 
 class Page(Visit):
-    @allow_unauthenticated
     def get(self, path: str) -> None:
-        if not self.current_user or path != self.room.server_url:
-            return self._reply(404 if self.current_user else 403, NO_ENTRY)
-        if self.has_no_place:
-            return self._reply(503, FULL.format(cap=self.room.cap))
-        self.set_cookie(COOKIE, self.browser, expires_days=180, httponly=True, samesite="Lax")
-        script = asset("assistant.js") + asset("page.js", "fairlib.classroom")
-        return self._reply(200, f"<p>Getting ready…</p><script type='module'>{script}</script>")
-
-    def _reply(self, status: int, body: str) -> None:
-        self.set_status(status)
-        self.write(PAGE.format(style=asset("page.css", "fairlib.classroom"), body=body))
+        if not self.may_enter:
+            self.set_status(403)
+        elif path != "/":
+            self.set_status(404)
+        elif self.has_no_place:
+            self.set_status(503)
+        else:
+            self.set_cookie(COOKIE, self.browser, expires_days=180, httponly=True, samesite="Lax")
+        self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
+        page = render_verbatim(
+            "room/page.html",
+            status=self.get_status(),
+            places=self.room.places,
+            style=asset("fairlib.classroom", "page.css"),
+            script=asset("fairlib.widgets", "assistant.js") + asset("fairlib.classroom", "page.js"),
+        )
+        self.write(page)
 
 
 class Tab(Visit, WebSocketHandler):
@@ -111,30 +103,29 @@ class Tab(Visit, WebSocketHandler):
     _mirror: Mirror | None = None
 
     async def get(self) -> None:
-        if not self.current_user or self.has_no_place:
+        if not self.may_enter or self.has_no_place:
             raise HTTPError(403)
         await super().get()
 
     async def open(self) -> None:
-        room, browser, projector = self.room, self.browser, self.for_projector
-        if not projector:
-            room.students.add(self)
+        if not self.for_projector:
+            self.room.students.add(self)
+        await self._reply(self._begin)
 
-        def begin() -> dict[str, Any]:
-            screen: Screen = (
-                Reveal(room.folder, room.lesson) if projector else Lobby(room.folder, room.lesson, browser)
-            )
-            self._mirror = Mirror(screen)
-            return self._mirror.picture()
-
-        await self._reply(begin)
+    def _begin(self) -> dict[str, Any]:
+        room = self.room
+        if self.for_projector:
+            self._mirror = Mirror(Reveal(room.folder, room.lesson))
+        else:
+            self._mirror = Mirror(Lobby(room.folder, room.lesson, self.browser))
+        return self._mirror.picture()
 
     async def on_message(self, message: str | bytes) -> None:
         if mirror := self._mirror:
             await self._reply(lambda: mirror.take(json.loads(message)))
 
     async def _reply(self, work: Callable[[], dict[str, Any]]) -> None:
-        reply = await IOLoop.current().run_in_executor(self.room.workers, work)
+        reply = await asyncio.get_running_loop().run_in_executor(WORKERS, work)
         try:
             await self.write_message(reply)
         except WebSocketClosedError:  # while the work was being done
@@ -147,20 +138,45 @@ class Tab(Visit, WebSocketHandler):
 
 
 def serve(
-    folder: Path, room: bool, cap: int, seed: int, voila_arguments: list[str], pairs: bool = False
+    folder: Path, lesson: Lesson, places: int, shared: bool, ip: str, port: int | None, browser: bool
 ) -> None:
-    config = Config(Voila={"ip": "0.0.0.0" if room else "127.0.0.1", "open_browser": not room})
-    app = Room.instance(config=config)
-    app.cap, app.lecturers_key, app.students = cap, secrets.token_urlsafe(12), set()
-    app.folder, app.lesson = folder.resolve(), Lesson(seed, twins=not pairs)
-    app.initialize([str(files("fairlib.notebooks") / "panel.ipynb"), *voila_arguments])
-    if room or app.ip not in ("127.0.0.1", "localhost", "::1"):
-        app.token = app.token or secrets.token_hex(8)
-    # A tab that vanishes without a word, as on a phone, gives up its place when it misses a ping.
-    app.tornado_settings = {"websocket_ping_interval": 60} | app.tornado_settings
-    # With no token, a foreign web page could reach this one by pointing its own name at 127.0.0.1.
-    app.tornado_settings["allow_remote_access"] = bool(app.token)
-    print(f"Answers are saved in {folder}. There are {cap} places. Ctrl-C stops the server.", flush=True)
+    """Serve the page until Ctrl-C. It needs a token if it is `shared`, or other machines can reach it."""
+    token = secrets.token_hex(8) if shared or ip not in LOCAL else ""
+    room = Room(folder.resolve(), lesson, places, token)
+    print(f"Answers are saved in {folder}. There are {places} places. Ctrl-C stops the server.", flush=True)
     threadpool_limits(1)  # the cores serve other visitors
-    app.lesson.scorecard("", None)  # fitted before anybody waits for it
-    app.start()
+    lesson.scorecard("", None)  # fitted before anybody waits for it
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_listen(room, ip, port, browser))
+
+
+async def _listen(room: Room, ip: str, port: int | None, browser: bool) -> None:
+    application = Application(
+        [("/screen", Tab, {"room": room}), ("(.*)", Page, {"room": room})],
+        websocket_ping_interval=60,  # a tab that vanishes without a word gives up its place at a missed ping
+        log_function=lambda request: None,  # the addresses hold secrets
+    )
+    sockets = _bind(ip, port)
+    HTTPServer(application).add_sockets(sockets)
+    host = socket.gethostname() if ip in ("", "0.0.0.0", "::") else f"[{ip}]" if ":" in ip else ip
+    students = url_concat(
+        f"http://{host}:{sockets[0].getsockname()[1]}/", {"token": room.token} if room.token else {}
+    )
+    projector = url_concat(students, {"reveal": room.lecturers_key})
+    print(f"The room is ready.\nFor students:      {students}\nFor the projector: {projector}", flush=True)
+    if browser:
+        WORKERS.submit(webbrowser.open, students)
+    await asyncio.Event().wait()
+
+
+def _bind(ip: str, port: int | None) -> list[socket.socket]:
+    """Take the port that was asked for. Otherwise take the usual one or, if that is in use, any free one."""
+    if port is None:
+        with suppress(OSError):
+            return bind_sockets(USUAL_PORT, ip)
+    try:
+        return bind_sockets(port or 0, ip)
+    except (OSError, OverflowError) as error:
+        raise OSError(
+            f"The page cannot be served at {ip}, port {port}: {error}. Try another --port or --ip."
+        ) from None

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
@@ -44,16 +43,17 @@ def study(folder: Path, jupyter_arguments: list[str]) -> None:
     LabApp.launch_instance([*start, *jupyter_arguments])
 
 
-def play(arguments: argparse.Namespace, voila_arguments: list[str]) -> None:
-    if not find_spec("voila"):
-        raise ValueError('The page needs Voilà. Install this package with its extra "play".')
+def play(arguments: argparse.Namespace) -> None:
+    """Serve the auditor's page."""
+    from ..classroom import Lesson  # here, so that the other commands start without the library
     from ..classroom.server import serve
 
     whole_number("--places", arguments.places, 1)
     whole_number("--seed", arguments.seed, 0)
-    serve(
-        arguments.folder, arguments.room, arguments.places, arguments.seed, voila_arguments, arguments.pairs
-    )
+    lesson = Lesson(arguments.seed, twins=not arguments.pairs)
+    ip = arguments.ip or ("0.0.0.0" if arguments.room else "127.0.0.1")
+    browser = not (arguments.room or arguments.no_browser)
+    serve(arguments.folder, lesson, arguments.places, arguments.room, ip, arguments.port, browser)
 
 
 def run(notebooks: list[Path], out: Path, assignments: list[str], cwd: Path | None = None) -> None:
@@ -83,14 +83,15 @@ def parser() -> argparse.ArgumentParser:
     copying.add_argument("--student", action="store_true", help="without solutions or outputs")
     studying = commands.add_parser("study", help="open the student edition; other options go to JupyterLab")
     studying.add_argument("folder", type=Path, nargs="?", default=Path("my-course"))
-    playing = commands.add_parser(
-        "play", help="serve the auditor's page; other options go to Voilà", allow_abbrev=False
-    )
+    playing = commands.add_parser("play", help="serve the auditor's page")
     playing.add_argument("--room", action="store_true", help="to other machines too, behind a token")
     playing.add_argument("--folder", type=Path, default=Path("sittings"), help="where answers are saved")
     playing.add_argument("--places", type=int, default=40, help="the most tabs that can be open at once")
     playing.add_argument("--pairs", action="store_true", help="ask about two real people, and not twins")
     playing.add_argument("--seed", type=int, default=0)
+    playing.add_argument("--port", type=int, help="default: 8866, or else any free one")
+    playing.add_argument("--ip", help="the address to listen on; default: 127.0.0.1, or all with --room")
+    playing.add_argument("--no-browser", action="store_true", help="do not open the page")
     running = commands.add_parser("run", help="execute notebooks into a folder")
     running.add_argument("--out", type=Path, default=Path("build/notebooks"))
     running.add_argument(
@@ -111,11 +112,11 @@ def parser() -> argparse.ArgumentParser:
 def main() -> None:
     arguments, others = parser().parse_known_args()
     try:
-        if arguments.command == "play":
-            return play(arguments, others)
         if arguments.command == "study":
             return study(arguments.folder, others)
         arguments = parser().parse_args()  # the remaining commands hand no option on
+        if arguments.command == "play":
+            return play(arguments)
         if arguments.command == "copy":
             return copy(arguments.folder, arguments.student)
         if arguments.command == "slides":

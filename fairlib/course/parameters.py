@@ -1,7 +1,6 @@
 """Convert and check a notebook's parameters. papermill passes 1e4 as a float, and "a,b" as one string."""
 
 import math
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -16,8 +15,7 @@ def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
     """Replace each named variable by its converted value, and print the values in force."""
     values = {name: kind(name, namespace[name]) for name, kind in kinds.items()}
     namespace.update(values)
-    if "VOILA_KERNEL_ID" not in os.environ:  # a served page has no reader who could set them
-        print("Parameters:", ", ".join(f"{name}={value!r}" for name, value in values.items()))
+    print("Parameters:", ", ".join(f"{name}={value!r}" for name, value in values.items()))
 
 
 def has_reader() -> bool:

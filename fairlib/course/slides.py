@@ -1,15 +1,16 @@
 """The lectures, made of the notebooks' own cells, so that there is no second copy to go stale."""
 
 import re
-from html import escape
-from importlib.metadata import distribution
+from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from markupsafe import Markup
 from nbconvert.filters import markdown2html_mistune
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ..pages import asset, render_verbatim
 from .runner import find_notebook
 
 LECTURES = {
@@ -42,23 +43,16 @@ def lecture(title: str, chapters: list[str]) -> Any:
 
 
 def write_slides(folder: Path) -> None:
+    """Write each lecture as one HTML file."""
+    styles = [_packaged(*REVEAL, "reveal.css"), asset("fairlib.course", "slides.css")]
+    scripts = {"reveal": _packaged(*REVEAL, "reveal.js"), "mathjax": _packaged(*MATHJAX, "tex-svg-full.js")}
     folder.mkdir(parents=True, exist_ok=True)
-    style = _packaged(*REVEAL, "reveal.css") + Path(__file__).with_name("slides.css").read_text("utf-8")
-    scripts = [
-        _packaged(*REVEAL, "reveal.js"),
-        "Reveal.initialize({width: 1200, height: 700, transition: 'none', slideNumber: 'c/t', hash: true});"
-        "MathJax = {tex: {inlineMath: [['$', '$']]}, startup: {pageReady: () =>"
-        " MathJax.startup.defaultPageReady().then(() => Reveal.layout())}};",
-        _packaged(*MATHJAX, "tex-svg-full.js"),
-    ]
-    ending = "".join(f"<script>{script}</script>" for script in scripts)
     for name, (title, chapters) in LECTURES.items():
-        slides = "".join(f"<section>{_html(cell)}</section>" for cell in lecture(title, chapters).cells)
-        (folder / f"{name}.html").write_text(
-            f'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}'
-            f'</style><div class="reveal"><div class="slides">{slides}</div></div>{ending}</html>',
-            encoding="utf-8",
+        cells = lecture(title, chapters).cells
+        page = render_verbatim(
+            "lecture.html", title=title, cells=cells, markdown=markdown2html_mistune, styles=styles, **scripts
         )
+        (folder / f"{name}.html").write_text(page, encoding="utf-8")
 
 
 def _slide(cell: Any, section: str) -> Any:
@@ -70,12 +64,11 @@ def _slide(cell: Any, section: str) -> Any:
     return new_markdown_cell(unlinked if unlinked.startswith("#") else f"### {section}\n\n{unlinked}")
 
 
-def _html(slide: Any) -> str:
-    if slide.cell_type == "markdown":
-        return str(markdown2html_mistune(slide.source))
-    picture, finding = (slide.outputs[0].data[kind] for kind in ("image/png", "text/plain"))
-    return f'<img src="data:image/png;base64,{picture}" alt="{escape(finding)}">'
-
-
-def _packaged(package: str, folder: str, name: str) -> str:
-    return Path(str(distribution(package).locate_file(folder)), name).read_text(encoding="utf-8")
+def _packaged(package: str, folder: str, name: str) -> Markup:
+    try:
+        home = distribution(package).locate_file(folder)
+    except PackageNotFoundError:
+        raise ValueError(
+            f'The slides need {package}. Install this package with its extra "slides".'
+        ) from None
+    return Markup(Path(str(home), name).read_text(encoding="utf-8"))

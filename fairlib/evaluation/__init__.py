@@ -5,7 +5,6 @@ from .certificate import Certificate, CheckCertificate, TwinCertificate, accepta
 from .conformance import check_learner
 from .free_baselines import best_constant, cautious_policy, free_policies, most_accurate
 from .groups import group_report, search_subgroups
-from .twin_report import twin_report
 from .violations import measure_beta, random_pairs
 
 __all__ = [
@@ -25,5 +24,4 @@ __all__ = [
     "most_accurate",
     "random_pairs",
     "search_subgroups",
-    "twin_report",
 ]

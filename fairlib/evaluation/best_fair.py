@@ -1,27 +1,34 @@
-"""The best fair policy in hindsight, as a linear programme. It reads the distance: for evaluation only."""
+"""What the learner is compared with: the best fair policy in hindsight.
 
-from collections.abc import Iterator
+Q_α is the set of policies that are α-fair on every batch of the game. The learner's *regret* is its total
+error minus that of the best policy in Q_α. Error and gaps are both linear in a policy's weights w, so that
+policy solves a linear programme:
+
+    minimise    Σ w_h·(h's total error)
+    subject to  π(x) − π(x') ≤ d(x, x') + α,  for every two people who shared a batch
+
+This reads the distance, so it serves only to judge a simulation. No learner may call it.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csc_array, triu
 
 from .._utils.arrays import Features, Floats, Ints
 from .._utils.checks import number_in
 from .._utils.solver import minimise
 from ..auditors.distances import Distance, between_rows
-from ..game.game import Game
-from ..hypotheses.listed import ListedClass, require_listed
-from ..hypotheses.policy import Policy
-from .free_baselines import cautious_weights
+from ..game import Game
+from ..hypotheses import ListedClass, Policy
+from ..hypotheses.listed import require_listed
+from .violations import worst_violations
 
-CUTS_A_PASS = 30
-PAIRS_AT_ONCE = 1_000_000
+CONSTRAINTS_A_PASS = 30
 
 
 @dataclass(frozen=True)
 class Hindsight:
-    """The best policy in Q_α, its error in each round, and the learner's total error minus its own."""
+    """The best policy in Q_α, its error in each round, and the learner's regret against it."""
 
     policy: Policy
     errors: Floats
@@ -29,49 +36,39 @@ class Hindsight:
 
 
 def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None) -> Hindsight:
-    """The most accurate policy that is α-fair on every batch played so far.
-
-    `distance` is the auditor's, and `alpha` defaults to that of `game`.
-    """
+    """Find the most accurate policy that is α-fair on every batch that has been played."""
     hypotheses = require_listed(game.hypotheses, "The best fair policy")
     if game.round == 0:
         raise ValueError("The best fair policy needs a game with at least one round played.")
     alpha = game.settings.alpha if alpha is None else alpha
     number_in("alpha", alpha, 0, closed=True)
-    seen, rows = np.unique(game.rows, return_inverse=True)
-    features, between = game.features[seen], between_rows(distance, game.arrivals.X)
-    losses = hypotheses.losses(features[rows.ravel()], game.labels.ravel())
+    between = between_rows(distance, game.arrivals.X)
+    losses = hypotheses.losses(game.features[game.rows.ravel()], game.labels.ravel())
 
-    # Large batches hold too many pairs to keep, so only some violations of an earlier answer are kept.
-    kept: list[tuple[Ints, Ints, Floats]] = []
-    policy = Policy(hypotheses, cautious_weights(hypotheses, losses, 1))  # the most accurate rule alone
-    settled = False
-    while not settled:
-        settled = True
-        for first, second in _pairs_that_met(rows):
-            chances = policy.on(features)
-            wide = np.abs(chances[first] - chances[second]) > alpha
-            first, second = first[wide], second[wide]
-            limits = alpha + between(seen[first], seen[second]) if wide.any() else np.empty(0)
-            excess = np.abs(chances[first] - chances[second]) - limits
-            if (excess > 1e-6).any():
-                worst = excess.argsort()[-PAIRS_AT_ONCE // 10 :]
-                i, j = first[worst], second[worst]
-                kept += [(i, j, limits[worst]), (j, i, limits[worst])]
-                constraints = map(np.concatenate, zip(*kept, strict=True))
-                earlier, policy = policy, best_policy_within(hypotheses, losses, features, *constraints)
-                settled &= np.array_equal(earlier.weights, policy.weights)
-    errors = np.abs(policy.on(features)[rows] - game.labels).sum(axis=1)
-    return Hindsight(policy, errors, float(game.history.error.sum() - errors.sum()))
+    # A long game has too many pairs to list. So we begin with no constraint, and keep adding those that the
+    # best policy so far breaks, until it breaks none.
+    higher = lower = np.empty(0, np.intp)
+    limits = np.empty(0)
+    while True:
+        policy = best_policy_within(hypotheses, losses, game.features, higher, lower, limits)
+        probabilities = policy.on(game.features)
+        favoured, others = worst_violations(probabilities, game.rows, between, alpha)
+        if not len(favoured):
+            break
+        higher = np.append(higher, favoured)
+        lower = np.append(lower, others)
+        limits = np.append(limits, between(favoured, others) + alpha)
+
+    errors = np.abs(probabilities[game.rows] - game.labels).sum(axis=1)
+    return Hindsight(policy, errors, regret=float(game.history.error.sum() - errors.sum()))
 
 
 def best_policy_within(
     hypotheses: ListedClass, losses: Floats, features: Features, higher: Ints, lower: Ints, limits: Floats
 ) -> Policy:
-    """Minimise Σ w_h·`losses` over `hypotheses`, subject to π(`higher`) − π(`lower`) ≤ `limits`.
+    """Find the most accurate policy that keeps the gaps of given pairs within given limits.
 
-    The pairs are rows of `features`. Few constraints bind, so they are generated: solve, add the most
-    broken, and solve again.
+    Few of the constraints bind. So it solves without them, adds those that are broken most, and solves again.
     """
     if np.isnan(limits).any():
         raise ValueError("limits must be numbers; some are NaN.")
@@ -88,16 +85,4 @@ def best_policy_within(
             return policy
         # People with equal votes give equal constraints, which would crowd out the rest.
         distinct = np.unique(excess[broken], return_index=True)[1]
-        active = np.r_[active, broken[distinct[-CUTS_A_PASS:]]]
-
-
-def _pairs_that_met(rows: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """Each two people who shared a batch, once, a block at a time."""
-    (n_rounds, batch_size), n_people = rows.shape, rows.max() + 1
-    attended = csc_array((np.ones(rows.size, bool), (np.repeat(range(n_rounds), batch_size), rows.ravel())))
-    most_met = np.minimum(np.bincount(rows.ravel()) * batch_size, n_people)
-    starts = np.unique(most_met.cumsum() // PAIRS_AT_ONCE, return_index=True)[1]
-    by_round = attended.tocsr()
-    for start, stop in zip(starts, [*starts[1:], n_people], strict=True):
-        met = triu(attended[:, start:stop].T @ by_round, start + 1)
-        yield met.row + start, met.col
+        active = np.append(active, broken[distinct[-CONSTRAINTS_A_PASS:]])

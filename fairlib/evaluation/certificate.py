@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.checks import number_in, whole_number
+from .._utils.wording import in_points_up
 from ..game import IID, Auditor, Game, Settings
 from ..hypotheses import probabilities_of
 from ..learners import FixedPlayer, fixed_game
@@ -131,7 +132,7 @@ class TwinCertificate(CheckCertificate):
     reach: dict[str, float] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
-        reaches = ", ".join(f"{name} {math.ceil(100 * most - 1e-9)}" for name, most in self.reach.items())
+        reaches = ", ".join(f"{name} {in_points_up(most)}" for name, most in self.reach.items())
         return (
             f"With {100 * (1 - self.delta):g}% confidence, the auditor would object to at most "
             f"{percent_up(self.beta())} of random twins. The check asked about {self.asked}, and drew "
@@ -140,8 +141,11 @@ class TwinCertificate(CheckCertificate):
         )
 
 
+AnyCertificate = Certificate | CheckCertificate
+
+
 def percent_up(share: float) -> str:
-    """A bound is never rounded down."""
+    """Write a bound as a percentage, which is never rounded down."""
     return f"{math.ceil(1000 * share - 1e-9) / 10:.1f}%"
 
 
@@ -153,10 +157,12 @@ def certify(run: Any, delta: float = 0.05) -> Any:
     number_in("delta", delta, 0, 1)
     if not isinstance(run, Game) and not hasattr(run, "_certificate"):
         raise TypeError("certify needs a game, a sitting, an interview, or a model that came from one.")
-    return replace(certify_game(run) if isinstance(run, Game) else run._certificate(), delta=delta)
+    certificate = certify_game(run) if isinstance(run, Game) else run._certificate()
+    return replace(certificate, delta=delta)
 
 
 def certify_game(game: Game) -> Certificate:
+    """Certify a finished game, or raise a ValueError that says why it has no certificate."""
     log, settings = game.log.columns(), game.settings
     if not (log["random"].all() and game.arrivals.iid):
         raise ValueError("No certificate: the arrivals were not i.i.d., so they represent no population.")

@@ -7,9 +7,7 @@ import pandas as pd
 
 from ..auditors.distances import RankDistance
 from ..auditors.simulated import SimulatedAuditor
-from ..game.arrivals import IID
-from ..game.game import Game, LearnerClass
-from ..game.settings import Settings
+from ..game import IID, Game, LearnerClass, Settings
 from ..hypotheses.policy import Policy, expected_error
 from ..hypotheses.rules import stumps
 

@@ -1,15 +1,21 @@
 """How unfair a policy really is, measured against a known distance. For simulations only."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csc_array, triu
 from scipy.stats import binomtest
 
-from ..auditors.distances import Distance, between_rows
+from .._utils.arrays import Floats, Ints
+from ..auditors.distances import Distance, RowDistance, between_rows
 from ..auditors.simulated import ROUNDING
 from ..hypotheses.outside_models import probabilities_of
 
+PAIRS_AT_ONCE = 1_000_000
+SOLVER_TOLERANCE = 1e-6  # by which a linear programme's answer may break its constraints
 MOST_PAIRS = 250_000  # so populations of up to 500 people are measured exactly
 
 
@@ -44,3 +50,36 @@ def measure_beta(model: Any, X: Any, distance: Distance, alpha: float, seed: int
     if len(X) ** 2 <= MOST_PAIRS:
         return Beta(share, share, share)
     return Beta(share, *map(float, binomtest(int(violates.sum()), len(violates)).proportion_ci()))
+
+
+def worst_violations(
+    probabilities: Floats, rows: Ints, between: RowDistance, alpha: float
+) -> tuple[Ints, Ints]:
+    """Find the worst α-violations among people who shared a batch. Returns the favoured, and the others."""
+    worst = np.empty((0, 2), np.intp)
+    excesses = np.empty(0)
+    for pairs in _pairs_that_met(rows):
+        gaps = np.abs(probabilities[pairs] @ [1, -1])
+        if (wide := gaps > alpha).any():
+            worst = np.vstack([worst, pairs[wide]])
+            excesses = np.append(excesses, gaps[wide] - between(*pairs[wide].T) - alpha)
+            kept = excesses.argsort()[-PAIRS_AT_ONCE // 10 :]
+            worst = worst[kept]
+            excesses = excesses[kept]
+    worst = worst[excesses > SOLVER_TOLERANCE]
+    others, favoured = np.take_along_axis(worst, probabilities[worst].argsort(axis=1), axis=1).T
+    return favoured, others
+
+
+def _pairs_that_met(rows: Ints) -> Iterator[Ints]:
+    """List each two people who shared a batch once, a block of pairs at a time."""
+    n_rounds, batch_size = rows.shape
+    n_people = rows.max() + 1
+    rounds = np.repeat(range(n_rounds), batch_size)
+    attended = csc_array((np.ones(rows.size, bool), (rounds, rows.ravel())))
+    most_met = np.minimum(np.bincount(rows.ravel()) * batch_size, n_people)
+    starts = np.unique(most_met.cumsum() // PAIRS_AT_ONCE, return_index=True)[1]
+    by_round = attended.tocsr()
+    for start, stop in pairwise([*starts, n_people]):
+        met = triu(attended[:, start:stop].T @ by_round, start + 1)
+        yield np.column_stack([met.row + start, met.col])

@@ -1,7 +1,8 @@
 """Fair-Batch: the protocol, its settings, who arrives, and the log of its rounds."""
 
 from .arrivals import IID, Adversary, Arrivals, FixedSequence
-from .game import Auditor, Game, Learner, LearnerClass
+from .game import Game
+from .players import Auditor, Learner, LearnerClass
 from .rounds import Batch, Complaint, Population, Round, Verdict
 from .settings import Settings
 

@@ -1,48 +1,41 @@
-"""Who arrives in each round, and with which labels."""
+"""The environment, which chooses who arrives in each round, and with which labels.
+
+The regret bounds hold for any arrivals, even an adversary's. The guarantees on new people need them i.i.d.
+"""
 
 from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
 
-from .._utils.arrays import Features, Floats, Ints
+from .._utils.arrays import Floats, Ints, Table, Values
 from .._utils.checks import as_pandas, binary_labels
-from ..hypotheses import Deployable
-from .referee import checked_arrivals, require_rows
-from .rounds import read_only
-from .settings import Settings
-
-AHEAD = 256  # rounds drawn in one call
-
-
-class Played(Protocol):
-    """What arrivals read of their game."""
-
-    settings: Settings
-    round: int
-    features: Features
-    policy: Deployable
-    learner: Any
-    arrivals: Any
+from .referee import Played, require_rows
 
 
 class Arrivals(Protocol):
-    """Who comes, from the table `X`. Only a class that writes its own `draw` can declare it `iid`."""
+    """People who come from the table `X`. With `iid`, each is drawn independently and in the same way."""
 
     X: Any
     iid: bool
 
     def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
-        """The rows and labels of the next batch."""
+        """Return the rows and the labels of the next batch."""
 
 
 class IID:
-    """Each batch is drawn uniformly from the rows of X, with replacement. Labels are 0 or 1."""
+    """Arrivals that are drawn uniformly from a table's rows, with replacement."""
 
     iid = True
 
-    def __init__(self, X: Any, y: Any) -> None:
-        self.X, self.labels = as_pandas(X), binary_labels(y, X)
+    def __init__(self, X: Table, y: Values) -> None:
+        self.X = as_pandas(X)
+        self.labels = binary_labels(y, X)
+
+    def __init_subclass__(cls) -> None:
+        """A subclass that draws in its own way must say for itself that it is i.i.d."""
+        if "draw" in vars(cls):
+            cls.iid = vars(cls).get("iid", False)
 
     def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         rows = self._random_rows(game, rng)
@@ -57,7 +50,7 @@ class FixedSequence:
 
     iid = False
 
-    def __init__(self, X: Any, y: Any, batches: Any) -> None:
+    def __init__(self, X: Any, y: Any, batches: Values) -> None:
         self.X, self.labels, self.batches = X, binary_labels(y, X), np.asarray(batches)
         if self.batches.ndim != 2:
             raise ValueError("batches must be a list of batches, each a list of row positions.")
@@ -77,7 +70,9 @@ class Adversary:
 
     iid = False
 
-    def __init__(self, X: Any, choose: Callable[[Floats], tuple[Any, Any]], sees_draws: bool = True) -> None:
+    def __init__(
+        self, X: Any, choose: Callable[[Floats], tuple[Ints, Floats]], sees_draws: bool = True
+    ) -> None:
         self.X, self.choose, self.sees_draws = X, choose, sees_draws
 
     def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
@@ -85,21 +80,6 @@ class Adversary:
         return self.choose(policy.on(game.features))
 
 
-def next_arrivals(game: Played, rng: np.random.Generator) -> list[tuple[Ints, Floats, bool]]:
-    """The rows and labels of the coming rounds, the soonest last, and whether each is an i.i.d. draw."""
-    arrivals, k, n_people = game.arrivals, game.settings.batch_size, len(game.features)
-    # Nothing that happens can change the draws of a plain IID, so many are made at once.
-    if type(arrivals) is IID and "draw" not in vars(arrivals):
-        rows = read_only((rng.random((AHEAD, k))[::-1] * n_people).astype(np.intp))
-        return list(zip(rows, arrivals.labels[rows], [True] * AHEAD, strict=True))
-    rows, labels = arrivals.draw(game, rng)
-    return [(*checked_arrivals(rows, labels, k, n_people), _vouches(arrivals))]
-
-
-def _vouches(arrivals: object) -> bool:
-    """Whether whoever wrote the arrivals' `draw` calls it i.i.d. An inherited claim is about another draw."""
-    for owner in (arrivals, *type(arrivals).__mro__):
-        own = getattr(owner, "__dict__", {})
-        if "iid" in own or "draw" in own:
-            return bool(own.get("iid"))
-    return False
+def is_iid(arrivals: Arrivals) -> bool:
+    """Say whether the arrivals are i.i.d. Their class cannot vouch for a `draw` that has been replaced."""
+    return arrivals.iid and "draw" not in getattr(arrivals, "__dict__", ())

@@ -1,63 +1,38 @@
-"""Online Fair Batch Classification: one game, stepped a round at a time."""
+"""Algorithm 1 of the talk, Fair-Batch. In each round t = 1, …, T:
 
-from collections.abc import Callable
+1. The learner deploys a policy π.
+2. The environment chooses a batch of k people, and their labels.
+3. The auditor may name one pair whom π has treated unfairly.
+4. The learner pays for its errors, Σ |π(x) − y|, and for the complaint if there was one.
+5. It sees the labels and the complaint, and learns from them.
+
+A notebook cannot pause inside a loop until somebody clicks. So a round comes in two halves: `show` takes it
+up to the auditor, and `step` takes the verdict and finishes it. `play` joins them in a loop. Every function
+named `checked_…` is the referee's, and only refuses a move that breaks the rules.
+"""
+
 from dataclasses import replace
-from typing import Any, Protocol, Self
+from functools import partial
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from tqdm import trange
 
-from .._utils.arrays import Bools, Floats, Ints
+from .._utils.arrays import Floats, Ints
 from .._utils.checks import whole_number, within_limit
-from ..hypotheses import Deployable, HypothesisClass
-from .arrivals import Arrivals, next_arrivals
-from .feedback import require_blind_class, require_ready_learner, revealed
-from .referee import (
-    checked_arrivals,
-    checked_probabilities,
-    checked_verdict,
-    require_policy_over,
-    shown_probabilities,
-)
-from .rounds import Batch, Complaint, Log, Population, Round, Verdict
+from ..hypotheses import HypothesisClass
+from .arrivals import Arrivals, is_iid
+from .feedback import Feedback
+from .log import Log
+from .players import Auditor, Learner, LearnerClass
+from .referee import checked_arrivals, checked_policy, checked_probabilities, checked_replay, checked_verdict
+from .rounds import Batch, Complaint, Population, Round, Verdict
 from .settings import Settings
 
 
-class Learner(Protocol):
-    """Built as `Learner(hypotheses, settings, rng)`. It never sees the distance."""
-
-    def policy(self) -> Deployable: ...
-
-    def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None: ...
-
-
-Auditor = Callable[[Batch, Floats], Verdict]
-LearnerClass = Callable[[Any, Settings, np.random.Generator], Learner]
-
-
 class Game:
-    """Fair-Batch. `show()` gives the round's batch and probabilities, and `step(verdict)` moves on.
-
-    Parameters
-    ----------
-    hypotheses : a hypothesis class
-    learner : callable, or a ready learner
-        Called as `learner(hypotheses, settings, rng)`.
-    arrivals : IID, FixedSequence, Adversary or the like
-    settings : Settings
-    seed : int or None
-        Arrivals, auditor, learner and decisions draw from separate streams of it.
-    feedback : "full" or "one-sided"
-        With "one-sided" the game draws each decision, and reveals only the labels of those who are accepted.
-        `labels` and `history` still hold the truth.
-
-    Attributes
-    ----------
-    policy, average_policy
-        The policy now deployed, and the mean of those that have been played.
-    log : sequence of Round
-    """
+    """One game of Fair-Batch, which is played a round at a time."""
 
     def __init__(
         self,
@@ -68,87 +43,121 @@ class Game:
         seed: int | None = 0,
         feedback: str | None = None,
     ) -> None:
-        settings = settings if feedback is None else replace(settings, feedback=feedback)
-        one_sided = settings.feedback == "one-sided"
+        if feedback is not None:
+            settings = replace(settings, feedback=feedback)
         if seed is not None:
             whole_number("seed", seed, 0)
         within_limit("arrivals (n_rounds × batch_size)", settings.n_rounds * settings.batch_size)
-        self.hypotheses, self.arrivals, self.settings = hypotheses, arrivals, settings
-        streams = np.random.default_rng(seed).spawn(4)
-        self._arrivals_rng, self._auditor_rng, self._learner_rng, lottery = streams
-        self._lottery = lottery if one_sided else None
-        self.population, self._learners_population = Population(arrivals.X), Population(arrivals.X)
+        self.hypotheses = hypotheses
+        self.arrivals = arrivals
+        self.settings = settings
         self.features = hypotheses.encode(arrivals.X)
-        self.learner = learner(hypotheses, settings, self._learner_rng) if callable(learner) else learner
-        if one_sided:
-            require_blind_class(hypotheses)
-            require_ready_learner(self.learner)
-        self.policy = self.average_policy = self.learner.policy()
-        require_policy_over(hypotheses, self.policy)
-        self.log, self.round = Log(settings.n_rounds, settings.batch_size, one_sided), 0
-        self._waiting: list[tuple[Ints, Floats, bool]] = []
-        self._source = arrivals
-        self._showing: tuple[Batch, Floats] | None = None
 
-    def show(self) -> tuple[Batch, Floats]:
-        """This round's batch, and the probabilities that the deployed policy gives it."""
-        return self._showing or self._admit()
+        # Each player has its own source of chance, so the same people arrive whoever learns or audits.
+        self._arrivals_rng, auditor_rng, learner_rng, feedback_rng = np.random.default_rng(seed).spawn(4)
+        batch = partial(Batch, tolerance=settings.tolerance)
+        self._auditors_batch = partial(batch, Population(arrivals.X), rng=auditor_rng)
+        self._learners_batch = partial(batch, Population(arrivals.X), rng=learner_rng)
+        self._feedback = Feedback(hypotheses, settings, feedback_rng)
 
-    def complaint(self, verdict: Verdict, probabilities: Floats) -> Complaint | None:
-        """The complaint that a verdict amounts to: none for a gap of α or less, which is never unfair."""
-        pair = checked_verdict(verdict, len(probabilities))
-        return self._complaint(pair, probabilities) if pair else None
-
-    def _complaint(self, pair: tuple[int, int], probabilities: Floats) -> Complaint | None:
-        i, j = pair
-        gap = float(probabilities[i] - probabilities[j])
-        if abs(gap) <= self.settings.alpha + 1e-12:
-            return None
-        return Complaint(i, j, gap) if gap > 0 else Complaint(j, i, -gap)
-
-    def step(self, verdict: Verdict = None, *, shown: Floats | None = None) -> Complaint | None:
-        """Take the verdict, reveal the labels to the learner, and deploy its next policy.
-
-        A round that was never shown does not count as audited. Nor does one in which the probabilities
-        `shown` to the auditor, if given, were not the deployed policy's.
-        """
-        looked = self._showing is not None or shown is not None
-        return self._finish(verdict, shown, looked)
-
-    def replay(self, played: Round) -> Complaint | None:
-        """Play a recorded round again, with its own rows and labels in place of new arrivals."""
-        self._admit(played)
-        return self._finish(played.verdict, played.probabilities, played.audited, played.accepted)
+        if callable(learner):
+            learner = learner(hypotheses, settings, learner_rng)
+        self.learner = self._feedback.admit(learner)
+        self.policy = checked_policy(self.learner.policy(), hypotheses)  # step 1 of the first round
+        self.average_policy = self.policy
+        self.log = Log(settings)
+        self.round = 0
+        self._present: Round | None = None  # a round that has begun, and waits for its verdict
 
     def play(self, auditor: Auditor | None, rounds: int | None = None, *, progress: bool = False) -> Self:
-        """Play `rounds` more rounds, or to the end. With no auditor, nobody complains."""
+        """Play several rounds, with a program as the auditor."""
         left = self.settings.n_rounds - self.round if rounds is None else rounds
         whole_number("rounds", left, 0)
-        for _ in trange(left, delay=3, leave=False, unit="round") if progress else range(left):
-            if auditor is None:
-                self._finish(None, None, audited=False)
-            else:
-                self.step(auditor(*self.show()))
+        for _ in trange(left, delay=3, leave=False, unit="round", disable=not progress):
+            verdict = auditor(*self.show()) if auditor is not None else None
+            self.step(verdict)
         return self
+
+    def show(self) -> tuple[Batch, Floats]:
+        """Show the auditor this round's people. Asking again shows the same ones."""
+        played = self._present_round()
+        self._present = played._replace(audited=True)
+        batch = self._auditors_batch(played.rows, self.features[played.rows])
+        return batch, played.probabilities
+
+    def _present_round(self) -> Round:
+        """Return the round that waits for its verdict, and begin one if there is none."""
+        if self.round == self.settings.n_rounds:
+            raise ValueError(f"The game is over: all n_rounds={self.round} rounds have been played.")
+        if self._present is None:
+            # Step 2: a batch arrives, and the deployed policy gives each person a probability.
+            rows, labels = checked_arrivals(*self.arrivals.draw(self, self._arrivals_rng), self)
+            probabilities = checked_probabilities(self.policy, self.features[rows])
+            accepted = self._feedback.decide(probabilities)
+            self._present = Round(rows, probabilities, None, False, is_iid(self.arrivals), labels, accepted)
+        return self._present
+
+    def step(self, verdict: Verdict = None) -> Complaint | None:
+        """Take the auditor's verdict, and finish the round.
+
+        A round that was never shown does not count as audited.
+        """
+        # Step 3: the auditor may have named a pair.
+        verdict = checked_verdict(verdict, self.settings.batch_size)
+        played = self._present_round()._replace(verdict=verdict)
+        complaint = self.complaint(verdict, played.probabilities)
+
+        # Step 4: the log keeps both losses. The guarantees on new people are about the average policy.
+        self.log.append(played, complaint)
+        self.round += 1
+        self.average_policy = self.average_policy.blend(self.policy, 1 / self.round)
+        self._present = None
+
+        # Step 5: the learner learns. Then it deploys its next policy, which is step 1 of the next round.
+        batch = self._learners_batch(
+            played.rows, self.features[played.rows], probabilities=played.probabilities
+        )
+        self.learner.update(batch, played.revealed, complaint)
+        self.policy = self.learner.policy()
+        return complaint
+
+    def complaint(self, verdict: Verdict, probabilities: Floats) -> Complaint | None:
+        """Turn a verdict into a complaint, with the favoured person first.
+
+        A gap of α or less is fair at any distance, so naming such a pair is no complaint.
+        """
+        if not (pair := checked_verdict(verdict, len(probabilities))):
+            return None
+        lower, higher = sorted(pair, key=probabilities.item)
+        gap = float(probabilities[higher] - probabilities[lower])
+        return Complaint(higher, lower, gap) if gap > self.settings.alpha + 1e-12 else None
+
+    def replay(self, played: Round) -> Complaint | None:
+        """Play a recorded round again, with its own people in place of new arrivals."""
+        self._present = checked_replay(played, self)
+        return self.step(played.verdict)
 
     @property
     def history(self) -> pd.DataFrame:
-        """A row a round: the batch's total error and, for a complaint, the pair's rows and their gap."""
+        """A table of the rounds, with each batch's total `error` and whether it drew a `complaint`.
+
+        For a complaint, `higher` and `lower` are the pair's rows in the table, and `gap` is their gap.
+        """
         return self.log.history()
 
     @property
     def rows(self) -> Ints:
-        """Rounds × k: who has arrived so far."""
+        """Who has arrived so far, as positions in the table, with a row for each round."""
         return np.asarray(self.log.columns()["rows"])
 
     @property
     def labels(self) -> Floats:
-        """Rounds × k: their labels."""
+        """Those people's labels."""
         return np.asarray(self.log.columns()["labels"])
 
     @property
     def complaints(self) -> dict[int, Complaint]:
-        """By round, counted from 0."""
+        """The complaints so far, by round, counted from 0."""
         return self.log.complaints
 
     @property
@@ -158,67 +167,5 @@ class Game:
 
     @property
     def unaudited(self) -> bool:
-        """Whether nobody looked in some round."""
+        """Whether there was a round in which nobody looked."""
         return not self.log.columns()["audited"].all()
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if "log" not in state:  # pickled by version 0.1, which kept only the verdicts that were complaints
-            self.log = Log(self.settings.n_rounds, self.settings.batch_size, one_sided=False)
-            audited = not state["unaudited"] and state["objections"] == len(state["complaints"])
-            for t in range(self.round):
-                made, random = state["complaints"].get(t), self.arrivals.iid
-                rows, shown, labels = state["_rows"][t], state["_shown"][t], state["_labels"][t]
-                self.log.append(Round(rows, shown, made and made[:2], audited, random, labels), made)
-            self._showing = None
-
-    def _admit(self, played: Round | None = None) -> tuple[Batch, Floats]:
-        settings = self.settings
-        if self.round == settings.n_rounds:
-            raise ValueError(f"The game is over: all n_rounds={self.round} rounds have been played.")
-        if not hasattr(self, "_waiting"):
-            raise ValueError("Version 0.1 pickled this game. It can be read, but cannot be played on.")
-        if played is None:
-            if not self._waiting or self._source is not self.arrivals:
-                self._waiting, self._source = next_arrivals(self, self._arrivals_rng), self.arrivals
-            rows, self._labels, self._random = self._waiting.pop()
-        else:
-            rows, self._labels = checked_arrivals(
-                played.rows, played.labels, settings.batch_size, len(self.features)
-            )
-            self._random = played.random
-        features = self.features.take(rows, axis=0)
-        batch = Batch(self.population, rows, features, settings.tolerance, self._auditor_rng)
-        self._showing = batch, checked_probabilities(self.policy, features)
-        return self._showing
-
-    def _finish(
-        self, verdict: Verdict, shown: Floats | None, audited: bool, accepted: Bools | None = None
-    ) -> Complaint | None:
-        verdict = checked_verdict(verdict, self.settings.batch_size)
-        batch, probabilities = self.show()
-        if shown is not None:
-            deployed, probabilities = probabilities, shown_probabilities(shown, len(probabilities))
-            audited = audited and np.allclose(probabilities, deployed)
-        complaint = self._complaint(verdict, probabilities) if verdict else None
-
-        # Before the update, in which a careless learner might change the policy that it deployed.
-        average = self.average_policy.blend(self.policy, 1 / (self.round + 1))
-        own = Batch(
-            self._learners_population,
-            batch.rows,
-            batch.features,
-            batch.tolerance,
-            self._learner_rng,
-            probabilities,
-        )
-        if self._lottery and accepted is None:
-            accepted = self._lottery.random(len(probabilities)) < probabilities
-        self.learner.update(own, revealed(self._labels, accepted), complaint)
-        self.log.append(
-            Round(batch.rows, probabilities, verdict, audited, self._random, self._labels, accepted),
-            complaint,
-        )
-        self.average_policy, self.round, self._showing = average, self.round + 1, None
-        self.policy = self.learner.policy()
-        return complaint

@@ -1,23 +1,48 @@
 """The rules that learner, arrivals and auditor must keep, checked in every round."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Features, Floats, Ints, Values, read_only
 from .._utils.checks import as_probabilities
-from ..hypotheses import Deployable, Policy
-from .rounds import Verdict, read_only
+from ..hypotheses import Deployable, HypothesisClass, Policy
+from .players import Learner
+from .rounds import Round, Verdict
+from .settings import Settings
 
 
-def checked_arrivals(rows: Any, labels: Any, batch_size: int, n_people: int) -> tuple[Ints, Floats]:
-    rows, labels = np.array(rows), np.array(labels, dtype=float)
-    if rows.shape != (batch_size,):
-        raise ValueError(f"A batch of {rows.size} people arrived, but batch_size={batch_size}.")
-    require_rows(rows, n_people)
+class Played(Protocol):
+    """What the referee and the arrivals may read of a game."""
+
+    settings: Settings
+    round: int
+    features: Features
+    policy: Deployable
+    learner: Learner
+
+
+def checked_arrivals(rows: Values, labels: Values, game: Played) -> tuple[Ints, Floats]:
+    """Return copies of a batch's rows and labels, if there are k of each and the labels are 0 or 1."""
+    rows = np.array(rows)
+    labels = np.array(labels, dtype=float)
+    if rows.shape != (game.settings.batch_size,):
+        raise ValueError(f"A batch of {rows.size} people arrived, but batch_size={game.settings.batch_size}.")
+    require_rows(rows, len(game.features))
     if labels.shape != rows.shape or not {0, 1}.issuperset(labels.tolist()):
         raise ValueError(f"The arrivals must give each person a label of 0 or 1; got {labels}.")
     return read_only(rows), labels
+
+
+def checked_replay(played: Round, game: Played) -> Round:
+    """Return a recorded round. It counts as audited only if it showed what the game's policy now gives."""
+    checked_verdict(played.verdict, game.settings.batch_size)
+    rows, labels = checked_arrivals(played.rows, played.labels, game)
+    shown = _checked_answers(played.probabilities, len(rows))
+    audited = played.audited and np.allclose(shown, checked_probabilities(game.policy, game.features[rows]))
+    if game.settings.feedback == "one-sided" and played.accepted is None:
+        raise ValueError("Under one-sided feedback, a recorded round must say who was accepted.")
+    return played._replace(rows=rows, labels=labels, probabilities=shown, audited=audited)
 
 
 def require_rows(rows: Ints, n_people: int) -> None:
@@ -25,11 +50,12 @@ def require_rows(rows: Ints, n_people: int) -> None:
         raise ValueError(f"A batch must hold row positions, whole numbers from 0 to {n_people - 1}.")
 
 
-def require_policy_over(hypotheses: Any, policy: Any) -> None:
+def checked_policy(policy: Deployable, hypotheses: HypothesisClass) -> Deployable:
+    """Return a learner's policy, if it is one over the game's class."""
     if not hasattr(policy, "on"):
         raise TypeError(f"policy() must return a Policy(hypotheses, weights); got {type(policy)}.")
     if not isinstance(policy, Policy):
-        return
+        return policy
     names = policy.hypotheses.names
     if names != getattr(hypotheses, "names", names):
         raise ValueError("The learner mixes other hypotheses than the game's. Give both the same class.")
@@ -38,13 +64,14 @@ def require_policy_over(hypotheses: Any, policy: Any) -> None:
             f"A policy needs one weight for each of the {len(names)} hypotheses, and the learner's weights "
             f"have the shape {np.shape(policy.weights)}."
         )
+    return policy
 
 
-def checked_probabilities(policy: Deployable, features: Any) -> Floats:
-    """Proper weights make proper probabilities for everybody. Other policies are checked on the batch."""
+def checked_probabilities(policy: Deployable, features: Features) -> Floats:
+    """Return a batch's probabilities, if the policy's weights or else its answers are proper."""
     weights = getattr(policy, "weights", None)
     if weights is None:
-        return shown_probabilities(policy.on(features), len(features))
+        return _checked_answers(policy.on(features), len(features))
     weights = np.asarray(weights, float)
     least, total = weights.min(), weights.sum()
     if not (least >= -1e-9 and abs(total - 1) < 1e-6):
@@ -52,18 +79,18 @@ def checked_probabilities(policy: Deployable, features: Any) -> Floats:
             "The learner's policy is no mixture: its weights must be finite, not negative, and sum to 1. "
             f"They sum to {total:g}, and the least is {least:g}."
         )
-    probabilities: Floats = read_only(policy.on(features))
-    return probabilities
+    return read_only(policy.on(features))
 
 
-def shown_probabilities(values: Any, batch_size: int) -> Floats:
-    probabilities: Floats = read_only(as_probabilities("A policy's answers", values).copy())
+def _checked_answers(values: Floats, batch_size: int) -> Floats:
+    probabilities = read_only(as_probabilities("A policy's answers", values).copy())
     if probabilities.shape != (batch_size,):
         raise ValueError(f"A policy must give one probability to each of the batch's {batch_size} people.")
     return probabilities
 
 
 def checked_verdict(verdict: Any, size: int) -> Verdict:
+    """Return a verdict, if it is None or two different positions in a batch of this size."""
     if verdict is None:
         return None
     pair = list(verdict) if np.iterable(verdict) else []

@@ -1,14 +1,14 @@
 """The numbers that define a game, and the constants that a learner takes from them."""
 
 import math
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from .._utils.arrays import Floats
 from .._utils.checks import number_in, one_of, whole_number, within_limit
-from ..hypotheses.listed import HypothesisClass, require_listed
+from ..hypotheses import HypothesisClass, Oracle
+from ..hypotheses.listed import require_listed
 
 
 @dataclass(frozen=True)
@@ -56,27 +56,31 @@ class Settings:
         """α + ε: the level at which the auditor works."""
         return self.alpha + self.epsilon
 
-    def plain(self) -> dict[str, Any]:
-        """What a sitting stores. Its feedback is always full."""
-        return {
-            name: value for name, value in asdict(self).items() if name not in ("feedback", "exploration")
-        }
-
     def constants(self, hypotheses: HypothesisClass, *, perturbed: bool = False) -> tuple[float, float]:
-        """The learning rate and the penalty in force. The proofs tune `perturbed` leaders differently."""
-        k, T, log_size = self.batch_size, self.n_rounds, hypotheses.log_size
+        """Work out the learning rate and the penalty C that are in force. Chapter 6 derives them."""
+        k = self.batch_size
+        T = self.n_rounds
         if self.learning_rate == "theory" and perturbed:
             rate = math.sqrt(2 / T) / k
             penalty = self.epsilon / (4 * len(hypotheses.separator) * rate)
         elif self.learning_rate == "theory":
-            rate = math.sqrt(8 * log_size / T) / k
+            rate = math.sqrt(8 * hypotheses.log_size / T) / k
             penalty = self.epsilon / rate
         else:
-            rate = float(self.learning_rate or math.sqrt(8 * log_size / (k * T)))
+            rate = float(self.learning_rate or math.sqrt(8 * hypotheses.log_size / (k * T)))
             penalty = 2 * self.epsilon / rate
         return rate, penalty if self.penalty is None else float(self.penalty)
 
+    def starting_oracle(self, hypotheses: HypothesisClass, rate: float) -> Oracle:
+        """Make a new oracle. A warm start gives it the losses that would have led to those weights."""
+        if self.start is None:
+            return hypotheses.oracle()
+        oracle = require_listed(hypotheses, "A warm start").oracle()
+        oracle.losses -= self.starting_log_weights(hypotheses) / rate
+        return oracle
+
     def starting_log_weights(self, hypotheses: HypothesisClass) -> Floats:
+        """Give the logarithm of each hypothesis's first weight, which is 0 unless there is a warm start."""
         size = len(require_listed(hypotheses, "A learner that weighs every hypothesis"))
         start = np.zeros(size) if self.start is None else np.array(self.start, dtype=float)
         if start.shape != (size,) or not np.isfinite(start).all():

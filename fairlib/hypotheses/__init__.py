@@ -1,11 +1,14 @@
 """What a learner chooses among: classes of rules that say 0 or 1, and policies, which mix them."""
 
-from .listed import HypothesisClass, ListedClass, Oracle
+from .._utils.migrations import moved_names
+from .listed import ListedClass
+from .oracle import HypothesisClass, Oracle
 from .oracle_only import ClassifierClass, Labellings
 from .outside_models import RowScores, probabilities_of
 from .policy import Deployable, Policy, expected_error, softmax
 from .rules import scores, stumps
 
+__getattr__ = moved_names(__name__)
 __all__ = [
     "ClassifierClass",
     "Deployable",

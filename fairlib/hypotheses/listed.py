@@ -1,40 +1,20 @@
-"""Hypothesis classes, their oracles and their separators."""
+"""A class that is small enough to list: its rules, their votes, and a separator for them."""
 
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Bools, Features, Floats
+from .._utils.arrays import BLOCK, Bools, Features, Floats, blocks
 from .._utils.checks import within_limit
 from ..tables.frames import in_its_order
+from .oracle import ListedOracle
 from .outside_models import positive_class
-from .policy import BLOCK, Deployable, Policy
-
-
-class Oracle(Protocol):
-    """Minimises weighted error over a class. It keeps the examples, so that it may keep them summed."""
-
-    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
-        """Take more weighted examples."""
-
-    def leaders(self, noise: Floats) -> Deployable:
-        """For each row ν of `noise`, minimise error + Σ ν_x·h(x) over the separator. Mix the winners."""
-
-
-class HypothesisClass(Protocol):
-    """All that Context-FTPL needs of a class."""
-
-    log_size: float  # ln |H|
-    separator: Features  # people on at least one of whom any two hypotheses differ
-
-    def encode(self, X: Any) -> Features: ...
-
-    def oracle(self) -> Oracle: ...
+from .policy import Policy
 
 
 class Rule(NamedTuple):
@@ -129,8 +109,8 @@ class ListedClass:
 
     def encode(self, X: Any) -> Features:
         within_limit("votes (rows × hypotheses)", len(X) * len(self))
-        blocks = _blocks_of_votes(self.signals, self.rules, X)
-        return np.concatenate([np.packbits(votes.T.copy(), axis=1) for votes in blocks])
+        in_blocks = _blocks_of_votes(self.signals, self.rules, X)
+        return np.concatenate([np.packbits(votes.T.copy(), axis=1) for votes in in_blocks])
 
     def votes(self, features: Features) -> Floats:
         """People × hypotheses, 0.0 or 1.0, for people who are already encoded."""
@@ -138,36 +118,16 @@ class ListedClass:
 
     def losses(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> Floats:
         """Each hypothesis's weighted error: `Σ w·|h(x) − y| = Σ w·y + Σ w·(1 − 2y)·h(x)`."""
-        step = BLOCK // len(self.rules)
-        if len(features) > step:
-            weights = np.broadcast_to(weights, len(labels))
-            blocks = [slice(i, i + step) for i in range(0, len(features), step)]
-            return np.asarray(sum(self.losses(features[b], labels[b], weights[b]) for b in blocks))
-        positive = weights * labels
-        losses: Floats = (weights - positive - positive).dot(self.votes(features))
-        losses += math.fsum(positive.tolist())
+        weights = weights * np.ones(len(labels))
+        cost_of_one = weights * (1 - 2 * labels)
+        losses = np.full(len(self), weights @ labels)
+        for block in blocks(len(features), len(self)):
+            losses += cost_of_one[block] @ self.votes(features[block])
         return losses
 
-    def oracle(self) -> "ListedOracle":
-        return ListedOracle(self)
-
-
-class ListedOracle:
-    """Exact. It keeps each hypothesis's total loss, and answers all the draws with one matrix product."""
-
-    def __init__(self, hypotheses: ListedClass) -> None:
-        self.hypotheses = hypotheses
-        self.losses: Floats = np.zeros(len(hypotheses))
-        self._separator_votes = hypotheses.votes(hypotheses.separator)
-
-    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
-        self.losses += self.hypotheses.losses(features, labels, weights)
-
-    def leaders(self, noise: Floats) -> Policy:
-        perturbed = noise @ self._separator_votes
-        perturbed += self.losses
-        wins = np.bincount(perturbed.argmin(axis=1), minlength=len(self.losses))
-        return Policy(self.hypotheses, wins / len(noise))
+    def oracle(self) -> ListedOracle:
+        """Make a new exact oracle for this class."""
+        return ListedOracle(self, self.separator)
 
 
 def require_listed(hypotheses: object, user: str) -> ListedClass:

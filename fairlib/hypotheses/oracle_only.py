@@ -12,7 +12,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from .._utils.arrays import Features, Floats
 from .._utils.checks import whole_number
-from ..tables.encoding import learn_columns, read_columns
+from ..tables.encoding import learn_columns, read_columns, regressors_of
 
 
 class Labellings:
@@ -87,8 +87,7 @@ class ClassifierClass:
         self.log_size = separator_size * math.log(2)  # the most that so many people can tell apart
 
     def encode(self, X: Any) -> Features:
-        numbers = read_columns(self.columns, X)
-        return np.vstack([c.regressors(row) for c, row in zip(self.columns, numbers, strict=True)]).T
+        return regressors_of(self.columns, read_columns(self.columns, X)).T
 
     def oracle(self) -> "ClassifierOracle":
         return ClassifierOracle(self)

@@ -1,79 +1,85 @@
-"""A policy is a mixture of hypotheses: it gives each person a probability of the positive decision."""
+"""Hypotheses and policies.
 
-from __future__ import annotations
+A *hypothesis* h gives each person x a decision h(x), which is 0 or 1. A *policy* π is a mixture of hypotheses
+with weights w, so it gives each person a probability of the decision 1:
+
+    π(x) = Σ over h of w_h·h(x)
+
+A single hypothesis treats two people either alike or as differently as possible. Only a mixture can treat
+similar people *nearly* alike, which is why the learner deploys policies.
+"""
 
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Features, Floats
-
-BLOCK = 2**22  # votes unpacked at one time
+from .._utils.arrays import Features, Floats, Table, Values, blocks
 
 
 class Deployable(Protocol):
-    """What the game needs of a policy, whether or not its class can be listed."""
+    """What the game needs of a policy, even if its class is too large to keep a weight for each member."""
+
+    def probabilities(self, X: Table) -> Floats:
+        """Return π(x) for each row of a table."""
 
     def on(self, features: Features) -> Floats:
-        """The probabilities of people who are already encoded."""
+        """Return π(x) for people whom the class has already encoded."""
 
     def blend(self, other: Self, share: float) -> Self:
-        """The mixture that follows `other` with probability `share`, and this policy otherwise."""
-
-    def probabilities(self, X: Any) -> Floats:
-        """The probabilities of the people in a table."""
+        """Return the mixture that follows `other` with probability `share`, and otherwise this policy."""
 
 
 class Listed(Protocol):
-    """What a mixture needs of its class."""
+    """What a policy needs of a class whose hypotheses can be listed. `ListedClass` is one."""
 
     names: list[str]
 
-    def encode(self, X: Any) -> Features: ...
+    def encode(self, X: Table) -> Features:
+        """Turn a table into the form that the hypotheses read. A game does this once, for everybody."""
 
-    def votes(self, features: Features) -> Floats: ...
+    def votes(self, features: Features) -> Floats:
+        """Return h(x), with a row for each person x and a column for each hypothesis h."""
+
+    def losses(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> Floats:
+        """Return each hypothesis's weighted error on these people."""
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """Weights, which sum to 1, on the hypotheses of a listed class: π(x) = Σ w_h·h(x)."""
+    """A mixture of the hypotheses of a listed class."""
 
     hypotheses: Listed
     weights: Floats
 
-    def probabilities(self, X: Any) -> Floats:
-        """The probability of the positive decision for each row of X."""
+    def probabilities(self, X: Table) -> Floats:
+        """Give each person in a table a probability of the positive decision."""
         return self.on(self.hypotheses.encode(X))
 
-    def heaviest(self, n: int = 5) -> pd.Series[float]:
-        """The n rules that carry most weight, in words."""
-        return pd.Series(self.weights, index=self.hypotheses.names, name="weight").nlargest(n)
-
     def on(self, features: Features) -> Floats:
-        step = BLOCK // len(self.weights)
-        if len(features) > step:
-            return np.concatenate([self.on(features[i : i + step]) for i in range(0, len(features), step)])
-        # Weights can sum to a hair over 1.
-        probabilities: Floats = np.minimum(self.hypotheses.votes(features).dot(self.weights), 1.0)
-        return probabilities
+        """Do the same for people who are already encoded."""
+        probabilities = np.empty(len(features))
+        for block in blocks(len(features), len(self.weights)):
+            probabilities[block] = self.hypotheses.votes(features[block]) @ self.weights  # Σ w_h·h(x)
+        return np.minimum(probabilities, 1.0)  # rounding can make the weights sum to a hair over 1
 
-    def blend(self, other: Policy, share: float) -> Policy:
+    def blend(self, other: "Policy", share: float) -> "Policy":
+        """Mix this policy with another over the same class."""
         return Policy(self.hypotheses, self.weights + share * (other.weights - self.weights))
+
+    def heaviest(self, n: int = 5) -> pd.Series:
+        """List the rules that carry the most weight."""
+        return pd.Series(self.weights, index=self.hypotheses.names, name="weight").nlargest(n)
 
 
 def softmax(log_weights: Floats) -> Floats:
-    """Weights from their logarithms, however small.
-
-    >>> softmax(np.array([-1000.0, -1001.0])).round(4)
-    array([0.7311, 0.2689])
-    """
+    """Turn logarithms of weights, however small, into weights that sum to 1."""
     weights: Floats = np.exp(log_weights - log_weights.max())
     weights /= weights.sum()
     return weights
 
 
-def expected_error(probabilities: Any, labels: Any) -> float:
-    """The chance of a wrong decision, averaged over people. Labels are 0 or 1."""
+def expected_error(probabilities: Values, labels: Values) -> float:
+    """Compute the chance of a wrong decision, |π(x) − y|, and average it over people."""
     return float(np.abs(np.asarray(probabilities) - np.asarray(labels)).mean())

@@ -1,7 +1,7 @@
 """The two ready-made listed classes, "stumps" and "scores", and their form as plain data."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -9,14 +9,15 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from .._utils.arrays import Floats, Ints
-from .._utils.checks import binary_labels, require_both_labels, within_limit
+from .._utils.checks import as_table, binary_labels, require_both_labels, within_limit
 from ..tables.anonymous import LEAST_ROWS, anonymous_columns, stand_ins
-from ..tables.encoding import Column, read_columns
+from ..tables.encoding import Column, read_columns, regressors_of
 from .listed import ALWAYS, NEVER, RELATIONS, ListedClass, Rule
 
 STUMP_QUANTILES = [*np.arange(10) / 10, 0.95]
 SCORE_QUANTILES = np.linspace(0.05, 0.95, 13)
 N_SCORES = 24
+MIN_SHARE = 0.01  # of the people, whom a rule of "scores" must concern
 MOST_REGRESSION_CELLS = 2_000_000  # larger tables are sampled: more would not move the coefficients
 
 
@@ -31,27 +32,31 @@ class TableSignals:
         numbers = read_columns(self.columns, X)
         if not len(self.coefficients):
             return numbers
-        regressors = np.vstack([c.regressors(row) for c, row in zip(self.columns, numbers, strict=True)])
-        return np.vstack([numbers, self.coefficients[:, :1] + self.coefficients[:, 1:] @ regressors])
+        log_odds = self.coefficients[:, :1] + self.coefficients[:, 1:] @ regressors_of(self.columns, numbers)
+        return np.vstack([numbers, log_odds])
 
 
 def stumps(X: Any) -> ListedClass:
     """One column against one threshold, in both directions, or one category against the rest."""
-    columns = anonymous_columns(X)
-    rules = _stump_rules(columns, read_columns(columns, X))
-    return ListedClass.distinct(TableSignals(columns, np.empty((0, 0))), rules, X)
+    table = as_table(X)
+    columns = anonymous_columns(table)
+    rules = _stump_rules(columns, read_columns(columns, table))
+    return ListedClass.distinct(TableSignals(columns, np.empty((0, 0))), rules, table)
 
 
-def scores(X: Any, y: Any, seed: Any = 0, *, min_share: float = 0) -> ListedClass:
+def scores(X: Any, y: Any, seed: int | None = 0, *, min_share: float = MIN_SHARE) -> ListedClass:
     """The stumps, and 13 thresholds on each of 24 logistic regressions on random sets of columns.
 
     The regressions have seen the labels of X, so judge a policy over this class on other rows. A stump that
     singles out less than `min_share` of the people is left out. It is nearly a constant, so it would get a
     constant's weight, and those few people would feel all of it.
     """
-    columns, labels, rng = anonymous_columns(X), binary_labels(y, X), np.random.default_rng(seed)
+    table = as_table(X)
+    columns = anonymous_columns(table)
+    labels = binary_labels(y, X)
+    rng = np.random.default_rng(seed)
     require_both_labels(labels)
-    numbers = read_columns(columns, X)
+    numbers = read_columns(columns, table)
     rules = [rule for rule in _stump_rules(columns, numbers) if not _rare(rule, numbers, min_share)]
     within_limit("hypotheses", len(rules) + N_SCORES * len(SCORE_QUANTILES))  # before the slow part
     within_limit("votes (rows × hypotheses)", len(labels) * len(rules))
@@ -59,7 +64,7 @@ def scores(X: Any, y: Any, seed: Any = 0, *, min_share: float = 0) -> ListedClas
     owner = np.repeat(np.arange(len(columns)), [1 if c.ordered else len(c.levels) for c in columns])
     sample = rng.permutation(len(labels))[: max(MOST_REGRESSION_CELLS // len(owner), 2000)]
     sample = np.union1d(sample, [labels.argmin(), labels.argmax()])  # a rare label must be in it
-    regressors = np.vstack([c.regressors(row[sample]) for c, row in zip(columns, numbers, strict=True)]).T
+    regressors = regressors_of(columns, numbers[:, sample]).T
 
     coefficients = np.zeros((N_SCORES, 1 + len(owner)))
     for i, size in enumerate(np.linspace(1, len(columns), N_SCORES).round().astype(int)):
@@ -72,26 +77,22 @@ def scores(X: Any, y: Any, seed: Any = 0, *, min_share: float = 0) -> ListedClas
         # The offset keeps cuts off anybody's exact score, where the last bit would decide a vote.
         for cut in np.unique(np.quantile(log_odds, SCORE_QUANTILES).round(2)) + np.pi * 1e-7:
             rules.append(Rule(f"{name} > {expit(cut):.1%}", len(columns) + i, ">", float(cut)))
-    return ListedClass.distinct(TableSignals(columns, coefficients), rules, X)
+    return ListedClass.distinct(TableSignals(columns, coefficients), rules, table)
 
 
 def with_steps(listed: ListedClass, values: "pd.Series[float]", n_steps: int) -> ListedClass:
     """A "scores" class with one more column, which only `n_steps` thresholds of its own look at."""
     assert isinstance(listed.signals, TableSignals)
-    columns, coefficients = (
-        [*anonymous_columns(values.to_frame()), *listed.signals.columns],
-        listed.signals.coefficients,
-    )
+    columns = [*anonymous_columns(values.to_frame()), *listed.signals.columns]
+    coefficients = np.insert(listed.signals.coefficients, 1, 0, axis=1)
     cuts = np.linspace(columns[0].knots[0], columns[0].knots[-1], n_steps + 2)[1:-1].tolist()
     rules = [rule._replace(signal=rule.signal + 1) for rule in listed.rules]
     rules += [Rule(f"{values.name} > {cut:.1%}", 0, ">", cut) for cut in cuts]
-    return ListedClass(
-        TableSignals(columns, np.insert(coefficients, 1, 0, axis=1)), rules, listed.separator[:0]
-    )
+    return ListedClass(TableSignals(columns, coefficients), rules, listed.separator[:0])
 
 
 def _rare(rule: Rule, numbers: Floats, min_share: float) -> bool:
-    share = np.mean(RELATIONS[rule.relation](numbers[rule.signal], rule.value)) if min_share else 0
+    share = np.mean(RELATIONS[rule.relation](numbers[rule.signal], rule.value))
     return bool(0 < min(share, 1 - share) < min_share)
 
 
@@ -125,7 +126,16 @@ def cuts_of(policy: object) -> list[float]:
     return [rule.value for rule in getattr(getattr(policy, "hypotheses", None), "rules", [])]
 
 
-def to_plain(hypotheses: object) -> dict[str, Any]:
+class PlainClass(TypedDict):
+    """A class of rules, as a file holds it."""
+
+    columns: list[dict[str, Any]]
+    coefficients: list[list[float]]
+    rules: list[list[Any]]
+    separator: list[str]
+
+
+def to_plain(hypotheses: object) -> PlainClass:
     """A "stumps" or "scores" class as lists and numbers, from which it is rebuilt without any fitting."""
     if not (isinstance(hypotheses, ListedClass) and isinstance(hypotheses.signals, TableSignals)):
         raise TypeError(
@@ -140,7 +150,7 @@ def to_plain(hypotheses: object) -> dict[str, Any]:
     }
 
 
-def from_plain(plain: dict[str, Any]) -> ListedClass:
+def from_plain(plain: PlainClass) -> ListedClass:
     signals = TableSignals([Column(**column) for column in plain["columns"]], np.array(plain["coefficients"]))
     separator = np.array([list(bytes.fromhex(person)) for person in plain["separator"]], dtype=np.uint8)
     return ListedClass(signals, [Rule(*rule) for rule in plain["rules"]], separator)

@@ -10,7 +10,7 @@ from .._utils.arrays import Floats
 from ..auditors.simulated import ROUNDING
 from ..evaluation import CheckCertificate
 from .parts import Parts
-from .questions import Offer, Question
+from .questions import Offer, Question, question_about
 from .record import Checked, InterviewRecord
 
 
@@ -48,11 +48,11 @@ class Check:
 
     @cached_property
     def question(self) -> Question:
-        """Whoever has seen a pair cannot unsee it, by undoing or by not answering."""
+        """The next pair to check. It is marked as used at once, so that no later check can show it again."""
         people, position = self._parts.people, int(self._wide[len(self._answers)])
         self._stored["end"] = max(self._stored["end"], self._stored["start"] + position + 1)
         own = self._offer.chances[position]
-        return Question.about(people, people.pair(self._offer.pairs, position), own, own, checking=True)
+        return question_about(people, people.pair(self._offer.pairs, position), own, own, checking=True)
 
     def notes(self, answer: str) -> dict[str, Any]:
         return {"check": self.number}

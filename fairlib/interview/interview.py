@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from .._utils.arrays import Floats
 from .._utils.checks import aligned, as_table, binary_labels, number_in, one_of, whole_number
 from .._utils.classifiers import CUTOFF, cutoff_of
 from .._utils.trust import trusting
-from ..evaluation import certify
+from ..evaluation.certificate import AnyCertificate, certify
 from ..game import Auditor, Batch
 from ..game.referee import checked_verdict
 from ..hypotheses.listed import ListedClass
@@ -26,13 +26,15 @@ from ..sitting.recorded import Folder, Recorded, continued_or_begun
 from ..tables.outcomes import TwoClasses
 from ..tables.suspects import check_columns, check_direction, warn_of_giveaways
 from .check import Check
+from .choosers import Guesser
 from .families import AccurateMixture, FaithfulMixture, Scorecards
-from .parts import Own, Parts
+from .parts import Parts
 from .people import People
-from .plan import Options, Questions, first_record, request
+from .plan import Options, Own, Questions, first_record
 from .questions import Question
-from .record import NEVER_MATTERS, WRONG_WAY, Answer, Checked, InterviewRecord, Pair
+from .record import NEVER_MATTERS, WRONG_WAY, Answer, Checked, InterviewRecord, Pair, StoredRepair
 from .resuming import in_its_series
+from .series import series_of
 from .teaching import Teaching
 
 ANSWERS = ["fair", "unfair", "can't say"]
@@ -48,10 +50,17 @@ class Interview(Recorded[InterviewRecord]):
 
     def __init__(self, record: InterviewRecord, file: SittingFile | None, people: People, own: Own) -> None:
         super().__init__(record, file)
-        self.parts = Parts(record, people, own)
-        self.settings, self.n_questions, self.n_checks = record.settings, record.n_questions, record.n_checks
-        self.X, self.labels, self.repairing = people.X, people.labels, bool(record.repair)
-        self.training, self.held_out = people.training, people.held_out
+        self._parts = Parts(record, people, own)
+        self.people = people
+        self.family = self._parts.family
+        self.own_model = own.fitted
+        self.settings = record.settings
+        self.n_questions = record.n_questions
+        self.n_checks = record.n_checks
+        self.X = people.X
+        self.labels = people.labels
+        self.training = people.training
+        self.held_out = people.held_out
 
     @classmethod
     def teach(
@@ -86,12 +95,12 @@ class Interview(Recorded[InterviewRecord]):
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         table, labels = as_table(X), binary_labels(y, X)
         _check(table, labels, None, trust)
-        record = first_record(request(table, labels, options))
+        record = first_record(table, labels, options)
         people = People(record, X, table, labels)
-        record = AccurateMixture.request(record, people, hypotheses)
+        record = replace(record, rules=AccurateMixture.name_of(hypotheses, people))
         own = Own(questions, hypotheses)
-        found = _found(record, folder, people, own, lambda: AccurateMixture.plan(record, people, hypotheses))
-        return cls(*found, people, own)
+        plan = partial(AccurateMixture.plan, people=people, listed=hypotheses)
+        return cls(*_found(record, folder, people, own, plan), people, own)
 
     @classmethod
     def repair(
@@ -122,15 +131,12 @@ class Interview(Recorded[InterviewRecord]):
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         repair, table, chances, labels = _with_scores(scores, X, y, positive, trust)
         _check(table, labels, chances, trust)
-        asked = request(table, np.zeros(len(table)), options)
-        chances = chances[asked["rows"]]
-        identity = {name: value for name, value in repair.plain().items() if name != "named"}
-        record = first_record(asked, repair=[identity, chances.round(9)])
-        record = replace(record, repair=repair.plain() | {"scores": chances.tolist()})
+        record = first_record(table, np.zeros(len(table)), options)
+        record = replace(record, repair=StoredRepair(**repair.plain(), scores=chances[record.rows].tolist()))
         people = People(record, X, table, labels)
         own = Own(questions, fitted=repair.fitted)
-        found = _found(record, folder, people, own, lambda: FaithfulMixture.plan(record, people))
-        return cls(*found, people, own)
+        plan = partial(FaithfulMixture.plan, people=people)
+        return cls(*_found(record, folder, people, own, plan), people, own)
 
     @classmethod
     def scorecard(
@@ -174,24 +180,23 @@ class Interview(Recorded[InterviewRecord]):
             targets, learned, fitted = labels, labels, None
         else:
             raise ValueError("A scorecard needs the labels y, or your own scores=.")
-        card = Scorecards.request(table, ignore, monotone) | asdict(classes)
+        card = Scorecards.request(table, ignore, monotone, classes)
         _check(table.drop(columns=card["ignore"]), labels, None if scores is None else targets, trust)
         if cutoff is None:
             with trusting():  # these rows have just been scored
                 cutoff = CUTOFF if fitted is None else cutoff_of(fitted, X, targets, classes.positive)
         number_in("cutoff", cutoff, 0, 1)
-        asked = request(table, learned, options)
-        card["scores"] = None if scores is None else targets[asked["rows"]].round(9).tolist()
-        record = first_record(asked | {"format": 2, "scorecard": card})
+        record = first_record(table, learned, options)
+        if scores is not None:
+            card["scores"] = targets[record.rows].round(9).tolist()
         people = People(record, X, table, labels)
         own = Own(questions, fitted=fitted)
         ids = None if ids is None else aligned("ids", ids, table)
-        found, file = _found(
-            record, folder, people, own, lambda: Scorecards.plan(record, people, targets, ids)
-        )
-        # Neither the format nor the cut-off is part of the request's hash, so the same call continues.
-        found = replace(found, format=3, scorecard={**(found.scorecard or {}), "cutoff": float(cutoff)})
-        return cls(found, file, people, own)
+        plan = partial(Scorecards.plan, people=people, targets=targets, ids=ids)
+        record, file = _found(replace(record, scorecard=card), folder, people, own, plan)
+        assert record.scorecard
+        record.scorecard["cutoff"] = float(cutoff)  # a new cut-off keeps the answers, which are about chances
+        return cls(record, file, people, own)
 
     @classmethod
     def load(
@@ -206,10 +211,8 @@ class Interview(Recorded[InterviewRecord]):
         record = InterviewRecord(**file.read("interview"))
         if y is None and not record.from_scores:
             raise ValueError(f"{file.path.name} taught a model from labels. Pass the same y.")
-        table, labels = (
-            record.columns_of(X),
-            None if y is None else record.classes.labels(y, X, gaps=record.from_scores),
-        )
+        table = record.columns_of(X)
+        labels = None if y is None else record.classes.labels(y, X, gaps=record.from_scores)
         learned = np.zeros(len(table)) if record.from_scores or labels is None else labels
         require_same_data(file.path.name, record.data, fingerprint(table, learned))
         return cls(record, file, People(record, X, table, labels), Own(questions, hypotheses))
@@ -247,14 +250,26 @@ class Interview(Recorded[InterviewRecord]):
     @property
     def model(self) -> FairModel:
         """The present policy as a model to take away, with the certificate once the check is finished."""
-        evidence: Any = "No certificate: the interview's check is not finished."
+        evidence: AnyCertificate | str = "No certificate: the interview's check is not finished."
         if isinstance(self._stage, Check) and self.finished:
             evidence = self._stage.certificate("a simulated auditor" if self.simulated else self.auditor)
-        return self.parts.family.model(self.weights, evidence)
+        return self.family.model(self.weights, evidence)
+
+    @property
+    def guesser(self) -> Guesser:
+        """What guesses at the auditor's distance. It chooses questions, and never constrains the model."""
+        return self._parts.guesser
+
+    @property
+    def pairs_to_check(self) -> tuple[int, int]:
+        """How many pairs are left for a new check, and how many there were at first."""
+        total = len(self._parts.candidates.to_check())
+        used = max((check["end"] for check in self.record.checks), default=0)
+        return total - used, total
 
     def name(self, row: int) -> str:
         """What a row that took part is called: by its id, or by its position from 1."""
-        return self.parts.people.name(row)
+        return self.people.name(row)
 
     def answer(self, answer: str, *, simulated: bool = False) -> None:
         """Take "fair", "unfair" or "can't say". If this fails, neither interview nor file has changed."""
@@ -320,8 +335,8 @@ class Interview(Recorded[InterviewRecord]):
 
     @cached_property
     def _stage(self) -> Teaching | Check:
-        teaching = Teaching(self.parts, self.record)
-        return Check(self.parts, self.record) if teaching.over else teaching
+        teaching = Teaching(self._parts, self.record)
+        return Check(self._parts, self.record) if teaching.over else teaching
 
     def _replay(self) -> None:
         vars(self).pop("_stage", None)
@@ -342,19 +357,12 @@ class Interview(Recorded[InterviewRecord]):
         return True
 
     def _reply(self, auditor: Auditor, pair: Pair, shown: Any, turn: int) -> tuple[str, str | None]:
-        features = self.parts.family.features(self.parts.people.pairs([pair]))
+        features = self.family.features(self.people.pairs([pair]))
         rng = np.random.default_rng([self.seed, turn])
-        batch = Batch(*self.parts.people.population_of(pair), features, self.settings.tolerance, rng)
+        batch = Batch(*self.people.population_of(pair), features, self.settings.tolerance, rng)
         if not checked_verdict(auditor(batch, np.array(shown)), 2):
             return "fair", None
         return "unfair", auditor.follow_up(batch) if hasattr(auditor, "follow_up") else None
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if old := state.get("_record"):  # pickled by version 0.2
-            record, repair = InterviewRecord(**old.fields), vars(state["_people"])["_repair"]
-            people = People(record, state["_population"].X, state["X"], state["labels"])
-            state = vars(Interview(record, vars(old)["_file"], people, Own(fitted=repair and repair.fitted)))
-        vars(self).update(state)
 
 
 def _with_scores(
@@ -380,11 +388,17 @@ def _check(table: pd.DataFrame, labels: Floats | None, scores: Floats | None, tr
 
 
 def _found(
-    asked: InterviewRecord, folder: Folder, people: People, own: Own, plan: Callable[[], InterviewRecord]
+    asked: InterviewRecord,
+    folder: Folder,
+    people: People,
+    own: Own,
+    plan: Callable[[InterviewRecord], InterviewRecord],
 ) -> tuple[InterviewRecord, SittingFile | None]:
+    """Find the saved interview that this request continues, or else `plan` a new one."""
+    asked = replace(asked, series=series_of(asked))
     if folder is not None and callable(own.questions):
         asked = in_its_series(asked, Path(folder).expanduser(), people, own)
-    return continued_or_begun(asked, folder, plan)
+    return continued_or_begun(asked, folder, partial(plan, asked))
 
 
 def load_record(path: str | Path, X: Any, y: Any = None) -> Interview | Sitting:

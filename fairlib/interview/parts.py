@@ -1,7 +1,7 @@
 """The one place that knows which parts make which kind of interview."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,47 +9,49 @@ from .choosers import Chooser, ColumnGuesser, Guesser, OwnChooser, at_random
 from .choosers.guess import Differences
 from .families import AccurateMixture, FaithfulMixture, Family, Scorecards
 from .people import People
+from .plan import Own
 from .questions import Candidates, RealPairs, Twins
 from .record import InterviewRecord
 
 
-class Own(NamedTuple):
-    """The user's own code, which no file holds."""
+class Kind(NamedTuple):
+    family: type[AccurateMixture | FaithfulMixture | Scorecards]
+    candidates: type[RealPairs | Twins]
+    guesser: type[Guesser]
 
-    questions: Any = None
-    hypotheses: Any = None
-    fitted: Any = None
+
+KINDS = {
+    "interview": Kind(AccurateMixture, RealPairs, Guesser),
+    "repair": Kind(FaithfulMixture, RealPairs, Guesser),
+    "scorecard": Kind(Scorecards, Twins, ColumnGuesser),
+}
 
 
 class Parts:
-    family: Family
-    candidates: Candidates
+    """One interview's people, its family of models, its candidates for questions, and its chooser."""
 
     def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
-        self.people, self.settings = people, record.settings
-        self._seed, self._questions, self.own = record.seed, record.questions, own
-        self._guesser = ColumnGuesser if record.scorecard else Guesser
-        if record.scorecard:
-            self.family = Scorecards(record, people)
-            self.candidates = Twins(people, self.family.schema.columns, record.seed)
-        elif record.repair:
-            self.family, self.candidates = FaithfulMixture(record, people, own.fitted), RealPairs(people)
-        else:
-            self.family, self.candidates = AccurateMixture(record, people, own.hypotheses), RealPairs(people)
+        self.people = people
+        self.settings = record.settings
+        self._record = record
+        self._own = own
+        self._kind = KINDS[record.method]
+        self.family: Family = self._kind.family(record, people, own)
+        self.candidates: Candidates = self._kind.candidates(people, self.family.schema.columns, record.seed)
 
     @cached_property
     def guesser(self) -> Guesser:
-        people, family = self.people, self.family
-        everybody = people.real(np.arange(len(people.rows))[:, None])
-        chances = family.chances(family.weights(()), everybody).ravel()
-        differences = Differences(family.schema.columns, people.table, chances)
-        return self._guesser(people, differences, self.settings, self._seed)
+        everybody = self.people.real(np.arange(len(self.people.rows))[:, None])
+        chances = self.family.chances(self.family.weights(()), everybody).ravel()
+        differences = Differences(self.family.schema.columns, self.people.table, chances)
+        return self._kind.guesser(self.people, differences, self.settings, self._record.seed)
 
     @cached_property
     def chooser(self) -> Chooser:
-        if self._questions == "random":
+        if self._record.questions == "random":
             return at_random
-        if self._questions == "chosen":
+        if self._record.questions == "chosen":
             return self.guesser
-        name, differences = self._questions.rpartition("@")[0], self.guesser.differences
-        return OwnChooser(self.own.questions, name, self.people, differences, self.settings.tolerance)
+        name = self._record.questions.rpartition("@")[0]
+        function = self._own.questions if callable(self._own.questions) else None
+        return OwnChooser(function, name, self.people, self.guesser.differences, self.settings.tolerance)

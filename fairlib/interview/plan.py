@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Floats, Ints, Values
 from .._utils.checks import aligned, named, one_of, whole_number
 from .._utils.identity import code_hash
 from ..game import Settings
-from ..sitting.file import fingerprint, series_name
+from ..hypotheses import ListedClass
+from ..sitting.file import fingerprint
 from ..tables import split_rows
 from ..tables.encoding import as_words
 from .record import InterviewRecord
@@ -19,12 +20,19 @@ from .record import InterviewRecord
 MOST_FITTED, MOST_ASKED, MOST_UNSEEN = 100_000, 4_000, 6_000
 MOST_CELLS = 400_000  # candidates × columns
 LEAST_PEOPLE = 20
-MIN_SHARE = 0.01  # a rule must concern this share of the people
 Questions = str | Callable[..., Any]
 
 
+class Own(NamedTuple):
+    """The user's own code, which no file holds."""
+
+    questions: Questions | None = None
+    hypotheses: ListedClass | str | None = None
+    fitted: Any = None
+
+
 class Options(NamedTuple):
-    """Those that every kind of interview takes. `Interview.teach` explains them."""
+    """The options that every kind of interview takes. `Interview.teach` explains them."""
 
     auditor: str
     n_questions: int
@@ -32,53 +40,52 @@ class Options(NamedTuple):
     alpha: float
     epsilon: float
     seed: int
-    ids: Any
+    ids: Values | None
     n_common: int
     questions: Questions
 
 
-def request(table: pd.DataFrame, labels: Floats, options: Options) -> dict[str, Any]:
-    """The checked options, the data's fingerprint, and who is held out, asked about and checked on."""
+def first_record(table: pd.DataFrame, labels: Floats, options: Options) -> InterviewRecord:
+    """Check the options, and settle who is held out, asked about and checked on."""
     Settings(options.alpha, options.epsilon)
     for name, least in {"n_questions": 0, "n_checks": 1, "n_common": 0, "seed": 0}.items():
         whole_number(name, getattr(options, name), least)
-    own = {}
-    if callable(options.questions):
-        own = {"questions": f"{named(options.questions)}@{code_hash(options.questions)[:8]}", "format": 2}
-    else:
-        one_of("questions, if not a function,", options.questions, ["chosen", "random"])
-
-    ids = options.ids
-    names = None if ids is None else as_words(pd.Series(np.asarray(aligned("ids", ids, table))))
+    names = None
+    if options.ids is not None:
+        names = as_words(pd.Series(np.asarray(aligned("ids", options.ids, table))))
     training, held_out = split_rows(len(table), options.seed, ids=names)
     rng = np.random.RandomState([options.seed, 0])
-    pool, unseen = rng.permutation(training)[:MOST_ASKED], rng.permutation(held_out)
+    pool = rng.permutation(training)[:MOST_ASKED]
+    unseen = rng.permutation(held_out)
     if names is not None:  # two rows of one person are not two independent draws
         unseen = unseen[~names.iloc[unseen].duplicated().to_numpy()]
     if len(pool) + len(unseen) < LEAST_PEOPLE:
         raise ValueError(f"An interview needs at least {LEAST_PEOPLE} people; got {len(pool) + len(unseen)}.")
-    rows = np.r_[pool, unseen[:MOST_UNSEEN]]
-    asked = options._asdict() | {
-        "kind": "interview",
-        "auditor": str(options.auditor),
-        "alpha": float(options.alpha),
-        "epsilon": float(options.epsilon),
-        "data": fingerprint(table, labels),
-        "held_out": np.packbits(np.isin(np.arange(len(table)), held_out)).tobytes().hex(),
-        "rows": rows.tolist(),
-        "n_pool": len(pool),
-        "names": None if names is None else names.take(rows).tolist(),
-        "repair": None,
-        "checks": [],
-    }
-    del asked["ids"]
-    return asked | own
+    rows = np.append(pool, unseen[:MOST_UNSEEN])
+    return InterviewRecord(
+        auditor=str(options.auditor),
+        series="",  # named once the whole request is known
+        seed=options.seed,
+        data=fingerprint(table, labels),
+        order=list(table.columns),
+        alpha=float(options.alpha),
+        epsilon=float(options.epsilon),
+        n_questions=options.n_questions,
+        n_checks=options.n_checks,
+        n_common=options.n_common,
+        questions=_chooser_name(options.questions),
+        held_out=np.packbits(np.isin(np.arange(len(table)), held_out)).tobytes().hex(),
+        rows=rows.tolist(),
+        n_pool=len(pool),
+        names=None if names is None else names.take(rows).tolist(),
+    )
 
 
-def first_record(asked: dict[str, Any], **particulars: Any) -> InterviewRecord:
-    """Calls that ask for the same, with the same `particulars`, continue one series of files."""
-    series = series_name(asked["auditor"], asked | particulars)
-    return InterviewRecord(**asked, series=series, order=list(asked["data"]["columns"]))
+def _chooser_name(questions: Questions) -> str:
+    if callable(questions):
+        return f"{named(questions)}@{code_hash(questions)[:8]}"
+    one_of("questions, if not a function,", questions, ["chosen", "random"])
+    return questions
 
 
 def fitted_rows(training: Ints, seed: int, most: int = MOST_FITTED) -> Ints:

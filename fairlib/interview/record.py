@@ -6,8 +6,11 @@ from typing import Any, ClassVar, NamedTuple, NotRequired, Self, TypedDict
 from .._utils.classifiers import CUTOFF
 from ..game import Settings
 from ..learners import gap_limit
+from ..models.repair import PlainRepair
+from ..models.scorecard import Knots
+from ..sitting.file import FORMATS
 from ..sitting.record import Record
-from ..tables.outcomes import TwoClasses
+from ..tables.outcomes import PlainClasses, TwoClasses
 
 NEVER_MATTERS, WRONG_WAY = "never matters", "wrong way round"
 
@@ -33,6 +36,32 @@ class Checked(TypedDict):
     weights: list[float]
     start: int
     end: int
+
+
+class StoredRepair(PlainRepair):
+    """What a repair's interview stores."""
+
+    scores: list[float]  # of those who take part
+
+
+class AskedScorecard(PlainClasses):
+    """What a call to `Interview.scorecard` asked for."""
+
+    ignore: list[str]
+    monotone: dict[str, int]
+    orders: dict[str, list[str]]  # of the ordered categories, which no fingerprint shows
+    scores: list[float] | None  # of those who take part
+
+
+class StoredScorecard(AskedScorecard, total=False):
+    """The same, with what was fitted before the first question."""
+
+    cutoff: float
+    columns: list[dict[str, Any]]
+    anonymous: bool
+    knots: list[Knots]
+    parts: list[list[list[float]]]
+    base: float
 
 
 class Pair(NamedTuple):
@@ -74,6 +103,7 @@ class InterviewRecord(Record):
     ANSWERED: ClassVar[list[str]] = ["verdicts", "checks"]
 
     kind: str = "interview"
+    format: int = FORMATS["interview"]
     alpha: float
     epsilon: float
     n_questions: int
@@ -88,8 +118,13 @@ class InterviewRecord(Record):
     # Each family stores what it has fitted.
     rules: str | None = None  # a name or a hash, if the class is not "scores"
     error_rates: list[float] | None = None
-    repair: dict[str, Any] | None = None
-    scorecard: dict[str, Any] | None = None
+    repair: StoredRepair | None = None
+    scorecard: StoredScorecard | None = None
+
+    @property
+    def method(self) -> str:
+        """Which kind of interview this is, by the name that a job gives it."""
+        return "scorecard" if self.scorecard else "repair" if self.repair else "interview"
 
     @property
     def settings(self) -> Settings:
@@ -102,12 +137,12 @@ class InterviewRecord(Record):
 
     @property
     def cutoff(self) -> float:
-        """A scorecard's. One that was stored without any was shown and measured at one half."""
-        return float((self.scorecard or {}).get("cutoff", CUTOFF))
+        """The chance from which a scorecard says yes. Other models are compared at one half."""
+        return self.scorecard["cutoff"] if self.scorecard else CUTOFF
 
     @property
     def from_scores(self) -> bool:
-        return bool((self.repair or self.scorecard or {}).get("scores"))
+        return bool(self.repair or (self.scorecard and self.scorecard["scores"]))
 
     @property
     def answers(self) -> list[Answer]:

@@ -13,16 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from .._utils.sharing import replaceable
-from .._utils.storage import digest
 from ..sitting.file import SittingFile, Unreadable, latest
-from .parts import Own, Parts
+from .parts import Parts
 from .people import People
+from .plan import Own
 from .record import InterviewRecord, Pair
+from .series import series_of
 from .teaching import Teaching
-
-REQUESTED = ["auditor", "seed", "data", "alpha", "epsilon", "n_questions", "n_checks", "n_common"]
-REQUESTED += ["rows", "names", "rules", "repair"]
-REQUESTED_OF_A_SCORECARD = ["ignore", "monotone", "orders", "scores", "classes", "positive"]
 
 
 def in_its_series(asked: InterviewRecord, folder: Path, people: People, own: Own) -> InterviewRecord:
@@ -43,10 +40,8 @@ def _by_the_same_auditor(asked: InterviewRecord, folder: Path) -> Iterator[Inter
 
 
 def _request(record: InterviewRecord) -> str:
-    """A hash of all that the call asked for, with the chooser's name in place of its code."""
-    scorecard = [(record.scorecard or {}).get(name) for name in REQUESTED_OF_A_SCORECARD]
-    chooser = record.questions.rpartition("@")[0]
-    return digest([chooser, scorecard, [getattr(record, name) for name in REQUESTED]])
+    """Hash all that the call asked for, with the chooser's name in place of its code."""
+    return series_of(replace(record, questions=record.questions.rpartition("@")[0]))
 
 
 def _asks_the_same(parts: Parts, saved: InterviewRecord) -> bool:

@@ -10,7 +10,7 @@ from ..learners import gap_limit
 from .parts import Parts
 from .people import Pairs
 from .plan import MOST_CELLS
-from .questions import Offer, Question
+from .questions import Offer, Question, question_about
 from .record import InterviewRecord, Limit, Pair, shown_gap
 
 PAUSE = 6  # questions after a "can't say", during which its subject is left alone
@@ -47,7 +47,7 @@ class Teaching:
             position, gap = parts.chooser(offer, [] if self._common else self._answers, self._rng)
         (own,) = parts.family.chances(self.weights, offer.pairs[[position]])
         shown, pair = shown_at(offer.chances[position], gap), parts.people.pair(offer.pairs, position)
-        return Question.about(parts.people, pair, shown, own, checking=False)
+        return question_about(parts.people, pair, shown, own, checking=False)
 
     def notes(self, answer: str) -> dict[str, Any]:
         """What the record keeps of this answer, besides the question."""

@@ -62,7 +62,7 @@ class Job:
         monotone: Mapping[str, int] | None = None,
         cutoff: float | None = None,
         auditor: str = "me",
-        for_a_person: str | None = None,
+        for_a_person: str = "scorecard",
         **options: Any,
     ) -> None:
         if method:
@@ -75,18 +75,23 @@ class Job:
             method = "scorecard"
         self.needs_person = not (sitting or study.simulated)
         options = {name: value for name, value in options.items() if value is not None}
-        sizes = n_questions, n_rounds, n_batches, batch_size
-        request = Request(*sizes, learner, auditor, ignore, monotone or {}, cutoff, options)
-        scored = study.scores is not None
         if sitting:
             self.study, self.run = replayed(Path(sitting), study)
-        elif self.needs_person and (
-            begun := request.begun(method or ("repair" if scored else "batches"), study)
-        ):
-            self.study, self.run = begun
         else:
-            from_labels = (self.needs_person and for_a_person) or "batches"
-            method = method or ("scorecard" if scored else from_labels)
+            from_labels = for_a_person if self.needs_person else "batches"
+            method = method or (from_labels if study.scores is None else "scorecard")
+            request = Request(
+                n_questions,
+                n_rounds,
+                n_batches,
+                batch_size,
+                learner,
+                auditor,
+                ignore,
+                monotone or {},
+                cutoff,
+                options,
+            )
             self.study = rows_for(method, study)
             self.run = request.begin(method, self.study)
         self.y, self.distance = self.study.labels, distance(self.study) if study.simulated else None
@@ -103,7 +108,7 @@ class Job:
     def next_step(self) -> str:
         """What a person should do, who has not `answered`."""
         earlier = saved_records(FOLDER, str(self.run.auditor)).query("verdicts > 0").file
-        other = f" Those in {listing(earlier, 3)} were given with other data or settings; see sitting=."
+        other = f" Those in {listing(earlier, 3)} had other data or settings; see method= and sitting=."
         advice = "There are no verdicts yet. Give some at the panel above, then run on from here."
         return advice + (other if len(earlier) else "")
 
@@ -122,11 +127,28 @@ class Job:
     @staticmethod
     def _account_of(run: Interview | Sitting) -> Account:
         source = "simulated" if run.path is None else "simulated sitting" if run.simulated else "person"
-        common = run.model, run.training, run.held_out
         if isinstance(run, Sitting):
-            return Account(*common, run.game.history, run.game.settings, run.learner, "batches", source)
-        method = "scorecard" if run.record.scorecard else "repair" if run.repairing else "interview"
-        return Account(*common, _as_history(run), run.settings, None, method, source)
+            game = run.game
+            return Account(
+                run.model,
+                run.training,
+                run.held_out,
+                game.history,
+                game.settings,
+                run.learner,
+                "batches",
+                source,
+            )
+        return Account(
+            run.model,
+            run.training,
+            run.held_out,
+            _as_history(run),
+            run.settings,
+            None,
+            run.record.method,
+            source,
+        )
 
 
 def _as_history(interview: Interview) -> pd.DataFrame:

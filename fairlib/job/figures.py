@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from .. import plots
-from .._utils.markup import percent
+from .._utils.wording import percent
 
 MEASURES = {
     "error": "error",

@@ -16,10 +16,8 @@ from .._utils.classifiers import decided
 from .._utils.trust import trusting
 from ..auditors import SimulatedAuditor
 from ..evaluation import acceptance_audit, group_report, measure_beta
-from ..evaluation.comparison import free_rivals
 from ..interview import Interview, Outcome
-from ..interview.memorised import seem_memorised
-from ..interview.outcome import OWN
+from ..models.comparison import AFTER, BEFORE, OWN, Comparison
 from ..report.findings import Findings
 from ..report.page import write_page
 from ..tables import find_columns, results_folder, write_csv
@@ -35,45 +33,47 @@ class JobResults:
     """A `job`'s model on the held-out rows, beside the baselines."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.study, self.account = job, job.study, job.account()
+        self.job = job
+        self.study = job.study
+        self.account = job.account()
         self.model = replace(self.account.model, outcome=job.study.outcome)
         self.test = self.account.test
         self.X = job.study.beside(job.study.rest)[self.model.schema.names]
-        self._scores = None if job.study.scores is None else np.asarray(job.study.scores, float)
-        self.outcome = self.findings = self._aim = None
+        scores = None if job.study.scores is None else np.asarray(job.study.scores, float)
+        held_out_scores = None if scores is None else scores[self.test]
+        tolerance = self.account.settings.tolerance
+        self._comparison = Comparison(
+            self.model, self.X, job.y, self.account.train, self.test, tolerance, held_out_scores
+        )
+        self._imitates = isinstance(job.run, Interview) and job.run.record.from_scores
+        self.outcome = self.findings = None
         if isinstance(job.run, Interview):
-            scores = self._scores if job.run.record.from_scores else None
-            self._aim = None if scores is None else scores[self.test]
-            self.outcome = Outcome(job.run, self.test, self._aim)
-            self.findings = Findings(self.outcome, self.study.groups, scores)
+            self.outcome = Outcome(job.run, self.test, held_out_scores if self._imitates else None)
+            self.findings = Findings(self.outcome, self.study.groups, scores if self._imitates else None)
+            if self._imitates:
+                self._comparison = self.outcome
 
     @cached_property
     def chances(self) -> dict[str, Floats]:
-        if self.findings:
-            chances = {str(name): each.to_numpy() for name, each in self.findings.chances.items()}
-            del chances["before"]
-            fair = chances.pop("after")
-        else:
-            fair, tolerance = (
-                self.model.chances(self.X.iloc[self.test], trust=True),
-                self.account.settings.tolerance,
-            )
-            chances = free_rivals(self.model, self.X, self.job.y, self.account.train, self.test, tolerance)
-        return {FAIR: fair} | chances | ({} if self._scores is None else {OWN: self._scores[self.test]})
+        """The held-out people's chances under the "fair policy", its rivals, and the user's scores."""
+        table = (self.findings or self._comparison).chances.rename(columns={AFTER: FAIR})
+        chances = {str(name): each.to_numpy() for name, each in table.items() if name != BEFORE}
+        if self._comparison.scores is not None:
+            chances[OWN] = self._comparison.scores
+        return chances
 
     @cached_property
     def policies(self) -> pd.DataFrame:
-        """A row a policy, with whichever of error, change of the scores and β can be measured.
+        """A row for each policy, with whichever of error, change of the scores and β can be measured.
 
         Every error is by the model's own rule: at a scorecard's cut-off, and otherwise by lottery.
         """
         chances = pd.DataFrame(self.chances)
         table = pd.DataFrame(index=chances.columns)
-        if self._labels is not None:
-            table["error"] = decided(chances, self.model.cutoff).sub(self._labels, axis=0).abs().mean()
-            table["error"] = table.error.mask(self._memorised & (table.index == OWN))
-        if self._aim is not None:
-            table["mean_change"] = chances.sub(self._aim, axis=0).abs().mean()
+        if self._comparison.labels is not None:
+            table["error"] = self._comparison.errors(chances)
+        if self._imitates:
+            table["mean_change"] = self._comparison.measures(chances)["mean change"]
         return table.join(chances.apply(self._betas).T) if self.job.distance else table
 
     def predictions(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -145,36 +145,22 @@ class JobResults:
 
         Everybody counts, but errors only where there is a label.
         """
-        groups, chances = self.study.groups.iloc[self.test], self.chances
-        unaided = self.outcome.chances["before"] if self.outcome else chances["unconstrained"]
+        labels = self._comparison.labels
+        unaided = self.outcome.chances[BEFORE].to_numpy() if self.outcome else self.chances["unconstrained"]
+        before = self._rates(self.chances.get(OWN, unaided), None if self._comparison.memorised else labels)
+        after = self._rates(self.chances[FAIR], labels)
+        return pd.concat({BEFORE: before, AFTER: after}, names=["when"])
 
-        def rates(given: Any, labels: Floats | None) -> pd.DataFrame:
-            p = decided(np.asarray(given), self.model.cutoff)
-            found = group_report(np.ones(len(p)), p, groups, kind="probabilities")[
-                ["count", "selection_rate"]
-            ]
-            if labels is None:
-                return found
-            known = ~np.isnan(labels)
-            errors = group_report(labels[known], p[known], groups[known], kind="probabilities")
-            return pd.concat([found, errors.drop(columns=found.columns).reindex(found.index)], axis=1)
-
-        before = rates(chances.get(OWN, unaided), None if self._memorised else self._labels)
-        return pd.concat({"before": before, "after": rates(chances[FAIR], self._labels)}, names=["when"])
-
-    @cached_property
-    def _memorised(self) -> bool:
-        if self.outcome and self._aim is not None:
-            return self.outcome.memorised
-        if self._scores is None or self.job.y is None:
-            return False
-        return seem_memorised(self._scores[self.test], self.X, self.job.y, self.account.train, self.test)
-
-    @property
-    def _labels(self) -> Floats | None:
-        if self.outcome:
-            return self.outcome.labels
-        return None if self.job.y is None else self.job.y[self.test]
+    def _rates(self, chances: Floats, labels: Floats | None) -> pd.DataFrame:
+        groups = self.study.groups.iloc[self.test]
+        decisions = decided(chances, self.model.cutoff)
+        rates = group_report(np.ones(len(decisions)), decisions, groups, kind="probabilities")
+        rates = rates[["count", "selection_rate"]]
+        if labels is None:
+            return rates
+        known = ~np.isnan(labels)
+        errors = group_report(labels[known], decisions[known], groups[known], kind="probabilities")
+        return pd.concat([rates, errors.drop(columns=rates.columns).reindex(rates.index)], axis=1)
 
     def _behind_the_report(self, found: Findings) -> dict[str, pd.DataFrame | None]:
         people = pd.DataFrame({"id": np.asarray(self.study.ids), "label": self.job.y})
@@ -203,9 +189,13 @@ class JobResults:
 
     def _summary(self) -> dict[str, Any]:
         account, errors = self.account, self.policies.get("error", pd.Series())
-        how = {"n_rounds": len(account.history), "learner": account.learner, "method": account.method}
+        how: dict[str, object] = {
+            "n_rounds": len(account.history),
+            "learner": account.learner,
+            "method": account.method,
+        }
         if self.outcome and (card := self.outcome.interview.record.scorecard):
-            how |= {name: card[name] for name in ("ignore", "monotone")}
+            how |= {"ignore": card["ignore"], "monotone": card["monotone"]}
         return {
             "version": VERSION,
             "rows": len(self.X),
@@ -223,10 +213,7 @@ class JobResults:
 
 
 def _holds_finished(folder: Path) -> bool:
-    """Version 0.2 did not record it, and its results get the benefit of the doubt."""
+    """Say whether a folder holds a finished audit's results. A summary that is silent means yes."""
     with suppress(OSError, ValueError, AttributeError):
         return bool(json.loads((folder / "summary.json").read_bytes()).get("finished", True))
     return False
-
-
-Results = JobResults  # its name in version 0.2

@@ -13,11 +13,9 @@ from .._utils.trust import trusting
 from ..auditors import RankDistance, SimulatedAuditor
 from ..estimator import AuditedClassifier
 from ..game import Auditor, Batch, Population, Verdict
-from ..hypotheses import scores
 from ..interview import Interview, load_record
-from ..interview.plan import MIN_SHARE
 from ..sitting import Sitting
-from ..sitting.file import SittingFile, saved_kind, saved_records
+from ..sitting.file import SittingFile, saved_kind
 from ..tables import find_columns, split_rows
 from ..tables.roles import Study
 
@@ -54,15 +52,6 @@ class Request:
         options |= {"n_batches": self.n_batches, "ids": study.ids, "auditor": self.auditor}
         return Sitting.teach(study.X, study.labels, **options)
 
-    def begun(self, method: str, study: Study) -> tuple[Study, Run] | None:
-        """What a person has already answered by this method. Version 0.2 repaired the labelled rows alone."""
-        if len(saved_records(FOLDER, self.auditor)):
-            everybody = rows_for(method, study)
-            for rows in [study] if everybody is study else [everybody, study]:
-                if isinstance(run := self.begin(method, rows), Interview | Sitting) and run.record.verdicts:
-                    return rows, run
-        return None
-
     def _interview(self, method: str, study: Study) -> Interview:
         options: dict[str, Any] = self.options | {"n_questions": self.n_questions, "auditor": self.auditor}
         options |= {
@@ -98,8 +87,7 @@ def rows_for(method: str, study: Study) -> Study:
 def _game(study: Study, seed: int = 0, **options: Any) -> AuditedClassifier:
     train, _ = split_rows(len(study.X), seed, ids=study.ids)
     people, labels = study.X.iloc[train], np.asarray(study.labels)[train]
-    rules = scores(people, labels, seed, min_share=MIN_SHARE)
-    model = AuditedClassifier(_by_row(study, train), hypotheses=rules, random_state=seed, **options)
+    model = AuditedClassifier(_by_row(study, train), random_state=seed, **options)
     return model.fit(people, labels)
 
 
@@ -136,7 +124,7 @@ def replayed(path: Path, study: Study) -> tuple[Study, Run]:
     if study.scores is not None and SittingFile(path).read(saved_kind(path))["data"]["rows"] != len(study.X):
         study = study.with_unlabelled()
     run = load_record(path, study.beside(study.rest), study.labels)
-    if isinstance(run, Interview) and (saved := run.parts.family.scores) is not None:
+    if isinstance(run, Interview) and (saved := run.family.scores) is not None:
         if study.scores is None:
             raise ValueError(f"{path.name} was made from a model's scores. Name their column as prediction.")
         if changed := np.sum(np.abs(study.scores.to_numpy()[run.record.rows] - saved) > 1e-6):

@@ -5,7 +5,7 @@ from typing import Any
 
 from .._utils.checks import one_of
 from ..game import LearnerClass
-from .exploring import Explorer
+from .exploring import Explorer, Exploring
 from .fixed import FixedPlayer, fixed_game
 from .ftpl import ContextFTPL
 from .hedge import Hedge
@@ -17,7 +17,7 @@ LEARNERS: dict[str, LearnerClass] = {"remembering": Remembering, "hedge": Hedge,
 
 
 def learner_class(learner: Any) -> Any:
-    """What to hand a game. A ready learner is copied, so that every fit starts it afresh."""
+    """Look up a learner's name. A ready learner is copied, so that every fit starts it afresh."""
     if callable(learner):
         return learner
     if hasattr(learner, "policy"):
@@ -30,6 +30,7 @@ __all__ = [
     "LEARNERS",
     "ContextFTPL",
     "Explorer",
+    "Exploring",
     "FixedPlayer",
     "Hedge",
     "Reduction",

@@ -3,12 +3,6 @@
 A hypothesis's error on (x, y) is y + h(x)·(1 − 2y), and the first term is the same for all. So only 1 − 2y
 matters, and accepted·(1 − 2y)/π(x) estimates it without bias. To keep π(x) away from 0, the deployed policy
 mixes in "accept everybody" with weight ζ.
-
->>> import pandas as pd, fairlib as fl
->>> X = pd.DataFrame({"savings": [0, 1]})
->>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings(), feedback="one-sided")
->>> game.play(None).policy.probabilities(X).round(2)
-array([0.03, 1.  ])
 """
 
 from typing import Any
@@ -16,15 +10,20 @@ from typing import Any
 import numpy as np
 
 from .._utils.arrays import Floats
-from ..game import Batch, Settings
-from ..hypotheses import Deployable
+from ..game import Batch, Complaint, Learner, Settings
+from ..game.feedback import for_one_sided_feedback
+from ..hypotheses import Deployable, HypothesisClass
+from .ftpl import ContextFTPL
+from .hedge import Hedge
+from .remembering import Remembering
 
 
 class Explorer:
-    """With full feedback, it changes nothing."""
+    """The two steps that one-sided feedback needs. With full feedback, it changes nothing."""
 
-    def __init__(self, hypotheses: Any, settings: Settings) -> None:
-        self._share, self._always = settings.exploration, None
+    def __init__(self, hypotheses: HypothesisClass, settings: Settings) -> None:
+        self._share = settings.exploration
+        self._always = None
         if settings.feedback == "one-sided":
             if not hasattr(hypotheses, "always"):
                 raise ValueError(
@@ -33,11 +32,40 @@ class Explorer:
             self._always = hypotheses.always()
 
     def mixed(self, policy: Deployable) -> Deployable:
+        """Mix "accept everybody" into a policy."""
         return policy if self._always is None else policy.blend(self._always, self._share)
 
     def estimated(self, batch: Batch, labels: Floats) -> Floats:
-        """Stand-in labels ŷ, with 1 − 2ŷ the estimate above. They need not lie between 0 and 1."""
+        """Replace labels, some of which are hidden, by estimates that are right on average."""
         if self._always is None:
             return labels
         assert batch.probabilities is not None
         return np.nan_to_num((labels - 0.5) / batch.probabilities) + 0.5
+
+
+class Exploring:
+    """A learner that needs every label, wrapped so that it can play under one-sided feedback.
+
+    A game wraps the library's three learners by itself.
+    """
+
+    one_sided = True
+
+    def __init__(self, learner: Learner, hypotheses: HypothesisClass, settings: Settings) -> None:
+        self._learner = learner
+        self._explorer = Explorer(hypotheses, settings)
+
+    def policy(self) -> Deployable:
+        return self._explorer.mixed(self._learner.policy())
+
+    def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
+        self._learner.update(batch, self._explorer.estimated(batch, labels), complaint)
+
+    def __getattr__(self, name: str) -> Any:
+        """The learner's own attributes, such as its rate, can still be read."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._learner, name)
+
+
+for_one_sided_feedback.register(ContextFTPL | Hedge | Remembering, Exploring)

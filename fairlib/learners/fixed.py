@@ -15,7 +15,7 @@ class FixedPlayer:
     def __init__(self, policy: Deployable) -> None:
         self._policy = policy
 
-    def __call__(self, *_: Any) -> Self:
+    def __call__(self, *_: object) -> Self:
         return self
 
     def policy(self) -> Deployable:

@@ -1,59 +1,59 @@
-"""Context-FTPL (Syrgkanis, Krishnamurthy and Schapire 2016) on the fake stream.
+"""The paper's learner: Context-FTPL on the fake stream.
 
-Each draw is  argmin over h of [ loss of h so far + Σ over x in the separator of ν_x·h(x) ],  with fresh
-Laplace noise ν of rate ω. One hypothesis has gaps of 0 or 1 only, so the mixture of many draws is deployed.
+"Follow the leader" deploys the hypothesis that has erred least so far. It is predictable, so an adversary can
+make it change its mind, and err, in every round. Follow the *perturbed* leader first adds noise:
 
->>> import pandas as pd, fairlib as fl
->>> X = pd.DataFrame({"savings": [0, 1]})
->>> settings = fl.Settings(n_rounds=50, n_draws=20)
->>> game = fl.Game(fl.stumps(X), ContextFTPL, fl.IID(X, [0, 1]), settings, seed=0).play(None)
->>> game.policy.probabilities(X), game.learner.oracle_calls  # 50 rounds, and the policy after them
-(array([0., 1.]), 1020)
+    argmin over h of  [ h's error so far  +  Σ over x in the separator of ν_x·h(x) ]
+
+Each ν_x is fresh Laplace noise of rate ω. Any two hypotheses differ on the separator, so these few numbers
+shake all of them apart, however many there are. And the whole bracket is a weighted error, which the class's
+oracle can minimise.
+
+One leader gives gaps of 0 or 1 only. So we draw many, and deploy their mixture.
 """
 
 import numpy as np
 
 from .._utils.arrays import Features, Floats
-from ..game.settings import Settings
-from ..hypotheses.listed import HypothesisClass, Oracle, require_listed
-from ..hypotheses.policy import Deployable
-from .exploring import Explorer
+from ..game import Settings
+from ..hypotheses import Deployable, HypothesisClass, Oracle
 from .reduction import Reduction
 
 
 class PerturbedLeader:
+    """Follow the perturbed leader, as an ordinary online learner. `shape` is draws × separator."""
+
     def __init__(self, oracle: Oracle, shape: tuple[int, int], rate: float, rng: np.random.Generator) -> None:
-        self.oracle, self.shape, self.rate, self.rng = oracle, shape, rate, rng
+        self.oracle = oracle
+        self.shape = shape
+        self.rate = rate
+        self.rng = rng
         self.oracle_calls = 0
 
     def policy(self) -> Deployable:
-        # The difference of two exponentials is Laplace, and NumPy draws it twice as fast this way.
-        up, down = self.rng.standard_exponential((2, *self.shape))
-        self.oracle_calls += len(up)
-        return self.oracle.leaders((up - down) / self.rate)
+        # A Laplace variable of rate ω is the difference of two exponential ones of that rate.
+        up = self.rng.exponential(1 / self.rate, self.shape)
+        down = self.rng.exponential(1 / self.rate, self.shape)
+        noise = up - down
+        self.oracle_calls += len(noise)
+        return self.oracle.leaders(noise)
 
     def learn(self, features: Features, labels: Floats, weights: Floats) -> None:
         self.oracle.add(features, labels, weights)
 
 
 class ContextFTPL(Reduction):
-    """The reduction for any class with an oracle and a separator. Each `policy()` draws afresh."""
+    """The paper's learner, for any class that has an oracle and a separator."""
 
     online: PerturbedLeader
 
     def __init__(self, hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> None:
-        self.rate, penalty = settings.constants(hypotheses, perturbed=True)
-        if settings.start is None:
-            oracle = hypotheses.oracle()
-        else:
-            oracle = warm = require_listed(hypotheses, "A warm start").oracle()
-            warm.losses -= settings.starting_log_weights(hypotheses) / self.rate
+        self.rate, penalty = settings.constants(hypotheses, perturbed=True)  # ω and C
+        oracle = settings.starting_oracle(hypotheses, self.rate)
         shape = (settings.n_draws, len(hypotheses.separator))
-        super().__init__(
-            PerturbedLeader(oracle, shape, self.rate, rng), penalty, Explorer(hypotheses, settings)
-        )
+        super().__init__(PerturbedLeader(oracle, shape, self.rate, rng), penalty)
 
     @property
     def oracle_calls(self) -> int:
-        """One for each hypothesis drawn so far."""
+        """How many leaders have been drawn so far, at one call of the oracle each."""
         return self.online.oracle_calls

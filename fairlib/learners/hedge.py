@@ -1,10 +1,6 @@
-"""Hedge (exponential weights) on the fake stream: w_h ∝ exp(−η × h's total loss).
+"""Hedge, or exponential weights, on the fake stream: w_h is proportional to exp(−η × h's error so far).
 
->>> import pandas as pd, fairlib as fl
->>> X = pd.DataFrame({"savings": [0, 1]})
->>> game = fl.Game(fl.stumps(X), Hedge, fl.IID(X, [0, 1]), fl.Settings(n_rounds=50), seed=0)
->>> game.play(None).policy.heaviest(1).round(2).to_dict()
-{'savings > 0': 1.0}
+It is the simplest learner to put inside the reduction, but it needs a class that can be listed.
 """
 
 import numpy as np
@@ -13,7 +9,6 @@ from .._utils.arrays import Features, Floats
 from ..game.settings import Settings
 from ..hypotheses.listed import ListedClass
 from ..hypotheses.policy import Policy, softmax
-from .exploring import Explorer
 from .reduction import Reduction
 
 
@@ -34,6 +29,4 @@ class Hedge(Reduction):
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
         self.rate, penalty = settings.constants(hypotheses)
         start = settings.starting_log_weights(hypotheses)
-        super().__init__(
-            ExponentialWeights(hypotheses, self.rate, start), penalty, Explorer(hypotheses, settings)
-        )
+        super().__init__(ExponentialWeights(hypotheses, self.rate, start), penalty)

@@ -1,7 +1,14 @@
 """The reduction of Bechavod, Jung and Wu: a complaint becomes two fake examples.
 
-Up to a constant, a policy's weighted error on a round of the fake stream is the Lagrangian
-Err(π) + C·(π(higher) − π(lower)), so any ordinary online learner can do the rest.
+Suppose that the auditor complains of a pair, of whom π has favoured one. We would like the learner to pay,
+besides its error, a penalty C for each unit of their gap. That sum is the Lagrangian:
+
+    Err(π) + C·(π(higher) − π(lower))
+
+Now pretend that the favoured person came again with label 0, and the other with label 1, each with weight C.
+A policy's error on those two is C·π(higher) + C·(1 − π(lower)), which is the penalty plus the constant C.
+So a learner that merely keeps its error low on this *fake stream* keeps the Lagrangian low. It need not know
+that fairness exists, and it never needs the distance.
 """
 
 from typing import Protocol
@@ -9,53 +16,44 @@ from typing import Protocol
 import numpy as np
 
 from .._utils.arrays import Features, Floats
-from ..game.rounds import Batch, Complaint
-from ..game.settings import Settings
-from ..hypotheses.policy import Deployable
-from .exploring import Explorer
+from ..game import Batch, Complaint
+from ..hypotheses import Deployable
 
 
 class OnlineLearner(Protocol):
-    """An ordinary learner from weighted examples, which knows nothing of fairness."""
+    """An ordinary online learner, which knows nothing of fairness."""
 
-    def policy(self) -> Deployable: ...
+    def policy(self) -> Deployable:
+        """Return the policy for the next round."""
 
-    def learn(self, features: Features, labels: Floats, weights: Floats) -> None: ...
+    def learn(self, features: Features, labels: Floats, weights: Floats) -> None:
+        """Learn from weighted examples."""
 
 
 def fake_examples(
     features: Features, labels: Floats, complaint: Complaint | None, penalty: float
 ) -> tuple[Features, Floats, Floats]:
-    """The batch at weight 1; then the favoured person with label 0 and the other with label 1, at weight C.
-
-    >>> fake_examples(np.array(["a", "b"]), np.array([1.0, 0.0]), Complaint(0, 1, 0.9), 5)[1:]
-    (array([1., 0., 0., 1.]), array([1., 1., 5., 5.]))
-    """
-    weights = np.empty(len(labels))
-    weights.fill(1)  # in a third of the time of np.ones
+    """Make one round of the fake stream: the real batch, and two fake examples if there was a complaint."""
+    weights = np.ones(len(labels))
     if complaint is None:
         return features, labels, weights
-    return (
-        np.concatenate([features, features[[complaint.higher, complaint.lower]]]),
-        np.concatenate([labels, [0, 1]]),
-        np.concatenate([weights, [penalty, penalty]]),
-    )
+    pair = features[[complaint.higher, complaint.lower]]
+    features = np.concatenate([features, pair])
+    labels = np.append(labels, [0, 1])
+    weights = np.append(weights, [penalty, penalty])
+    return features, labels, weights
 
 
 class Reduction:
-    """Makes a learner for Fair-Batch out of any `online` learner.
+    """A learner for Fair-Batch, made of any ordinary online learner by feeding it the fake stream."""
 
-    With an `explorer` it can play under one-sided feedback, if the online learner's loss is linear in the
-    label.
-    """
-
-    def __init__(self, online: OnlineLearner, penalty: float, explorer: Explorer | None = None) -> None:
-        self.online, self.penalty, self.one_sided = online, penalty, explorer is not None
-        self.explorer = explorer or Explorer(None, Settings())
+    def __init__(self, online: OnlineLearner, penalty: float) -> None:
+        self.online = online
+        self.penalty = penalty
 
     def policy(self) -> Deployable:
-        return self.explorer.mixed(self.online.policy())
+        return self.online.policy()
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
-        labels = self.explorer.estimated(batch, labels)
-        self.online.learn(*fake_examples(batch.features, labels, complaint, self.penalty))
+        features, labels, weights = fake_examples(batch.features, labels, complaint, self.penalty)
+        self.online.learn(features, labels, weights)

@@ -2,13 +2,6 @@
 
 A complaint about a gap g shows that every α-fair policy has π(higher) − π(lower) ≤ max(g − ε, α). The
 learner takes Hedge's step on the real labels, and projects its weights onto the constraints it has heard.
-
->>> import pandas as pd, fairlib as fl
->>> X = pd.DataFrame({"savings": [0, 1]})
->>> alike = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0))
->>> game = fl.Game(fl.stumps(X), Remembering, fl.IID(X, [0, 1]), fl.Settings(), seed=0).play(alike)
->>> len(game.complaints)
-1
 """
 
 import math
@@ -19,8 +12,7 @@ from .._utils.arrays import Floats
 from ..game.rounds import Batch, Complaint
 from ..game.settings import Settings
 from ..hypotheses.listed import ListedClass
-from ..hypotheses.policy import Deployable, Policy, softmax
-from .exploring import Explorer
+from ..hypotheses.policy import Policy, softmax
 
 SLACK = 0.01  # an old constraint may be broken by this much
 MOST_PROJECTIONS = 50  # in one round; stopping early costs nothing in the proof
@@ -55,27 +47,28 @@ def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:
 class Remembering:
     """Needs few complaints and no penalty. It lists the class, and never forgets a false complaint."""
 
-    one_sided = True
-
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
         self.hypotheses, self.settings = hypotheses, settings
-        self.explorer = Explorer(hypotheses, settings)
         self.rate, _ = settings.constants(hypotheses)
         self.log_weights = settings.starting_log_weights(hypotheses)
         self.weights = softmax(self.log_weights)
         self.directions = np.empty((0, len(hypotheses)))  # a row a pair: h(higher) − h(lower)
         self.limits = np.empty(0)
 
-    def policy(self) -> Deployable:
-        return self.explorer.mixed(Policy(self.hypotheses, self.weights))
+    def policy(self) -> Policy:
+        return Policy(self.hypotheses, self.weights)
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
-        labels = self.explorer.estimated(batch, labels)
         self._move_to(self.log_weights - self.rate * self.hypotheses.losses(batch.features, labels))
         if complaint:
             higher, lower = self.hypotheses.votes(batch.features[[complaint.higher, complaint.lower]])
-            self._project(self._remember(higher - lower, gap_limit(complaint.gap, self.settings)))
-        for _ in range(MOST_PROJECTIONS if len(self.limits) else 0):
+            constraint = self._remember(higher - lower, gap_limit(complaint.gap, self.settings))
+            self._project(constraint)
+        if len(self.limits):
+            self._restore_old_constraints()
+
+    def _restore_old_constraints(self) -> None:
+        for _ in range(MOST_PROJECTIONS):
             excess = self.directions.dot(self.weights) - self.limits
             worst = int(excess.argmax())
             if excess[worst] <= SLACK:

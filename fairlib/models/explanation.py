@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .._utils.markup import percent, plain_value, text
+from .._utils.wording import percent, plain_value
 from ..tables.encoding import Column
 from ..tables.outcomes import YES_OUTCOME
 
@@ -55,18 +55,10 @@ class Explanation:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        rows, level = [], round(100 * self.start)
-        for words, points in self.lines():
-            style = f"margin-left:{min(level, level + points)}%;width:{abs(points)}%;height:1em"
-            rows.append(
-                f'<tr><td style="text-align:left">{text(words)}</td>'
-                f"<td>{'raises' if points > 0 else 'lowers'} it by "
-                f'{abs(points)}</td><td style="width:16em"><div style="background:#8883"><div style="{style};'
-                f'background:{"#0072b2" if points > 0 else "#d55e00"}"></div></div></td></tr>'
-            )
-            level += points
-        opening, closing = text(self._opening()), text(self._closing())
-        return f"<p>{opening}</p><table>{''.join(rows)}</table><p><b>{closing}</b></p>"
+        from ..pages import render  # here, so that a model loads no template until it is displayed
+
+        sentences = {"opening": self._opening(), "closing": self._closing()}
+        return str(render("model/explanation.html", start=self.start, lines=self.lines(), **sentences))
 
     def _opening(self) -> str:
         return f"A typical person's chance of {self.outcome} is {round(100 * self.start)}%."

@@ -1,6 +1,5 @@
 """The one model to take away, from an interview, a sitting or the estimator."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,19 +8,21 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import ClassifierTags, Tags, TargetTags
 
-from .._utils.arrays import Bools, Floats
+from .._utils.arrays import Bools, Floats, Ints, Label, Table, Values
 from .._utils.checks import aligned, as_pandas, as_table, listing, number_in
+from .._utils.migrations import pickled_model
 from .._utils.trust import trusting
-from ..hypotheses import Deployable, Policy
-from ..hypotheses.rules import cuts_of
-from ..tables import find_columns
+from .._utils.wording import Words
+from ..evaluation.certificate import AnyCertificate
+from ..hypotheses import Deployable
 from ..tables.encoding import MISSING, Column, as_words, row_draws
 from ..tables.outcomes import TwoClasses
 from ..tables.schema import Schema
-from . import explanation
+from ..tables.spelling import find_columns
+from .explanation import Explanation, leaning
 from .file import read_model, write_model
-from .picture import picture
-from .repair import Repair, RepairedPolicy
+from .kinds import Mixture, kind_of
+from .repair import Repair, RepairedPolicy, Scores
 from .scorecard import Scorecard
 
 
@@ -37,30 +38,18 @@ class FairModel:
     them all the same.
     """
 
-    policy: Deployable | Scorecard
+    policy: Deployable | RepairedPolicy | Scorecard
     schema: Schema
     typical: pd.DataFrame | None
     seed: int
-    evidence: Any  # a certificate, or the reason why there is none
-    classes: tuple[Any, Any] = (0, 1)
-    positive: Any = 1
+    evidence: AnyCertificate | str  # a certificate, or the reason why there is none
+    classes: tuple[Label, ...] = (0, 1)
+    positive: Label = 1
     repair: Repair | None = None
     outcome: str | None = None  # completes "that person's chance of …"
 
-    def __post_init__(self) -> None:
-        if self.repair and isinstance(self.policy, Policy):
-            whole = RepairedPolicy(self.policy.hypotheses, self.policy.weights, self.repair, self.schema)
-            object.__setattr__(self, "policy", whole)
-
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.__post_init__()
-
-    def __getattr__(self, name: str) -> Any:
-        """A certificate's `policy` is a model or a policy, so a model answers for its policy."""
-        if name in ("probabilities", "hypotheses", "weights", "heaviest", "on"):
-            return self.chances if name == "probabilities" else getattr(self.policy, name)
-        raise AttributeError(f"A FairModel has no attribute {name!r}.")
+        vars(self).update(pickled_model(state, RepairedPolicy))
 
     def __sklearn_tags__(self) -> Tags:
         """So that scikit-learn's scorers take it for a classifier."""
@@ -68,24 +57,25 @@ class FairModel:
 
     @property
     def classes_(self) -> Any:
+        """The two outcomes, in sorted order."""
         return np.sort(self.classes)
 
     @property
     def cutoff(self) -> float | None:
         """The chance from which a scorecard says yes. It is None for a mixture, which decides by lottery."""
-        return self.policy.cutoff if isinstance(self.policy, Scorecard) else None
+        return self._kind.cutoff
 
     @property
-    def certificate(self) -> Any:
-        """As from `certify`, or None."""
+    def certificate(self) -> AnyCertificate | None:
+        """The certificate that `certify` gives, or None if the model has none."""
         return None if isinstance(self.evidence, str) else self._certificate()
 
-    def chances(self, X: Any, scores: Any = None, *, trust: bool = False) -> Floats:
+    def chances(self, X: Any, scores: Scores | None = None, *, trust: bool = False) -> Floats:
         """Each person's chance of the class `positive`."""
         with trusting(trust):
-            return self._chances(self._inputs(X, scores))
+            return self._kind.chances(self._kind.inputs(X, scores))
 
-    def predict_proba(self, X: Any, scores: Any = None, *, trust: bool = False) -> Floats:
+    def predict_proba(self, X: Any, scores: Scores | None = None, *, trust: bool = False) -> Floats:
         """A row a person, and a column for each of `classes_`, which are sorted as in scikit-learn."""
         chance = self.chances(X, scores, trust=trust)
         return np.column_stack([chance if label == self.positive else 1 - chance for label in self.classes_])
@@ -93,8 +83,8 @@ class FairModel:
     def predict(
         self,
         X: Any,
-        ids: Any = None,
-        scores: Any = None,
+        ids: Values | str | None = None,
+        scores: Scores | None = None,
         cutoff: float | None = None,
         *,
         draw: bool = False,
@@ -117,7 +107,7 @@ class FairModel:
         elif not draw:
             cutoff = self.cutoff
         with trusting(trust):
-            people = self._inputs(X, scores)
+            people = self._kind.inputs(X, scores)
         names = None if ids is None or cutoff is not None else _ids(X, ids)
         return self._labels(self._accepted(people, names, cutoff))
 
@@ -126,19 +116,25 @@ class FairModel:
 
         A chance is σ(the base + a person's points). Between two numbers that are listed, points run straight.
         """
-        return self._scorecard.table()
+        return self._kind.scorecard.table()
 
-    def picture(self, words: Mapping[str, str] | None = None) -> str:
+    def picture(self, words: Words | None = None) -> str:
         """Those points as HTML, which a notebook displays. `words` gives columns plainer names."""
-        return picture(self._scorecard, words)
+        return self._kind.scorecard.picture(words or {})
 
     def reach(self) -> "pd.Series[float]":
         """For each column of a scorecard, the most that it alone can move anybody's chance."""
-        return self._scorecard.reach()
+        return self._kind.scorecard.reach()
 
     def explain(
-        self, person: Any, scores: Any = None, *, id: Any = None, ids: Any = None, outcome: str | None = None
-    ) -> explanation.Explanation:
+        self,
+        person: Any,
+        scores: Scores | None = None,
+        *,
+        id: Any = None,
+        ids: Values | str | None = None,
+        outcome: str | None = None,
+    ) -> Explanation:
         """What raised and lowered the chance of one `person`, and what the decision is.
 
         A person is a row, a dict, or a table with one row. Or pass a whole table, and the `id` to look up
@@ -148,80 +144,49 @@ class FairModel:
         if not isinstance(person := as_pandas(person), pd.DataFrame):
             person = pd.DataFrame([person]) if isinstance(person, dict | pd.Series) else np.atleast_2d(person)
         names = _ids(person, as_table(person).index if ids is None else ids)
-        rows = np.flatnonzero(names == as_words(pd.Series([id]))[0]) if id is not None else range(len(names))
-        if len(rows) != 1:
-            raise ValueError(
-                f"explain takes one person, and got {len(rows):,}. Pass X.iloc[[row]], or id= and ids=."
-                if id is None
-                else f"{len(rows):,} rows have the id {id!r}. The ids are {listing(names, 5)}."
-            )
+        rows = _the_one_row(names, id)
         if isinstance(scores, int | float | list | tuple | np.ndarray | pd.Series):
             scores = np.asarray(aligned("the scores", scores if np.ndim(scores) else [scores], person))[rows]
-        inputs = self._inputs(person.take(rows, axis=0), scores)
-        if isinstance(self.policy, Scorecard):
-            found = self.policy.explain(as_table(inputs))
-        else:
-            found = explanation.explain(self._of_blends, self._typical(), as_table(inputs))
-        name = None if id is None and ids is None else names[rows[0]]
-        outcome = outcome or self.outcome or TwoClasses(self.classes, self.positive).outcome
+        inputs = self._kind.inputs(person.take(rows, axis=0), scores)
         (accepted,) = self._accepted(inputs, None if ids is None else names.take(rows), self.cutoff)
-        decision = self._labels(accepted).item()
-        found = replace(found, name=name, outcome=outcome, units=self.schema.units)
-        return replace(found, cutoff=self.cutoff, decision=decision, accepted=bool(accepted))
+        return replace(
+            self._kind.explain(as_table(inputs)),
+            name=None if id is None and ids is None else names[rows[0]],
+            outcome=outcome or self.outcome or TwoClasses(self.classes, self.positive).outcome,
+            units=self.schema.units,
+            cutoff=self.cutoff,
+            decision=self._labels(accepted).item(),
+            accepted=bool(accepted),
+        )
 
     def leans_on(self) -> "pd.Series[float]":
         """For each column, how far a chance moves on average if that column alone is somebody else's."""
-        return explanation.leaning(self._of_blends, self._typical())
+        return leaning(self._kind.chances_of_made_up, self._kind.typical)
 
     def save(self, path: str | Path) -> None:
         """Write the model and its certificate as JSON, which `load_model` opens without any table."""
-        write_model(vars(self), path)
+        write_model(self, self._kind.stored(), path)
 
     def __repr__(self) -> str:
-        kind = "a scorecard" if isinstance(self.policy, Scorecard) else "a policy"
-        return (
-            f"FairModel({'a repair' if self.repair else kind} on {len(self.schema.columns)} columns, "
-            f"{'' if self.certificate else 'not '}certified)"
-        )
+        certified = "certified" if self.certificate else "not certified"
+        return f"FairModel({self._kind.name} on {len(self.schema.columns)} columns, {certified})"
 
-    def _certificate(self) -> Any:
+    @property
+    def _kind(self) -> Mixture:
+        return kind_of(self.policy)(self.policy, self.schema, self.typical)
+
+    def _certificate(self) -> AnyCertificate:
         if isinstance(self.evidence, str):
             raise ValueError(self.evidence)
         return replace(self.evidence, policy=self)
 
-    @property
-    def _scorecard(self) -> Scorecard:
-        if not isinstance(self.policy, Scorecard):
-            raise ValueError("Only a scorecard has points and a reach. For this model, use twin_report.")
-        return self.policy
-
-    def _inputs(self, X: Any, scores: Any) -> Any:
-        policy = self.policy
-        if isinstance(policy, RepairedPolicy):
-            return policy.inputs(X, scores)
-        if scores is not None:
-            raise ValueError("Only a repair takes scores. This model needs none.")
-        return self.schema.conform(X, policy.unused if isinstance(policy, Scorecard) else [], cuts_of(policy))
-
-    def _chances(self, people: Any) -> Floats:
-        policy = self.policy
-        return policy.mixed(people) if isinstance(policy, RepairedPolicy) else policy.probabilities(people)
-
-    def _of_blends(self, table: pd.DataFrame) -> Floats:
-        return self._chances(table if self.repair else self.schema.labelled(table))
-
-    def _accepted(self, people: Any, ids: "pd.Series[str] | None", cutoff: float | None) -> Bools:
-        chances = self._chances(people)
+    def _accepted(self, people: Table, ids: "pd.Series[str] | None", cutoff: float | None) -> Bools:
+        chances = self._kind.chances(people)
         return self._draws(people, ids) < chances if cutoff is None else chances >= cutoff
 
     def _labels(self, accepted: Bools) -> Any:
         yes = self.classes.index(self.positive)
         return np.array(self.classes)[np.where(accepted, yes, 1 - yes)]
-
-    def _typical(self) -> pd.DataFrame:
-        if self.typical is None:
-            raise ValueError("Version 0.1 kept nobody to compare with. Fit the model again to explain it.")
-        return self.typical
 
     def _draws(self, people: Any, ids: "pd.Series[str] | None") -> Floats:
         if ids is None:
@@ -239,6 +204,18 @@ def _ids(X: Any, ids: Any) -> "pd.Series[str]":
     return as_words(names)
 
 
+def _the_one_row(names: "pd.Series[str]", id: object) -> Ints:
+    """Find the row that has this id. Without an id, the table must have only one row."""
+    rows = np.arange(len(names)) if id is None else np.flatnonzero(names == as_words(pd.Series([id]))[0])
+    if len(rows) != 1 and id is None:
+        raise ValueError(
+            f"explain takes one person, and got {len(rows):,}. Pass X.iloc[[row]], or id= and ids=."
+        )
+    if len(rows) != 1:
+        raise ValueError(f"{len(rows):,} rows have the id {id!r}. The ids are {listing(names, 5)}.")
+    return rows
+
+
 def load_model(path: str | Path) -> FairModel:
     """Open what `model.save` wrote. The file is plain data, and opening it runs no code."""
-    return FairModel(**read_model(path))
+    return FairModel(*read_model(path))

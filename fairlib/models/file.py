@@ -7,56 +7,68 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._utils.migrations import Stored, saved_model
 from .._utils.storage import dump_record, parse_record, write_atomically
-from ..evaluation import Certificate, CheckCertificate, TwinCertificate
+from ..evaluation.certificate import AnyCertificate, Certificate, CheckCertificate, TwinCertificate
 from ..game import Settings
 from ..hypotheses import Policy
-from ..hypotheses.rules import from_plain, to_plain
+from ..hypotheses.rules import from_plain
 from ..tables.encoding import Column
 from ..tables.schema import Schema
-from .repair import Repair
+from .repair import Repair, RepairedPolicy
 from .scorecard import Scorecard
 
-KIND, FORMAT = "model", 3
+KIND = "model"
+FORMAT = 3
 
 
-def write_model(fields: dict[str, Any], path: str | Path) -> None:
-    """`fields` are a FairModel's."""
-    policy, typical, evidence, repair = (fields[name] for name in ("policy", "typical", "evidence", "repair"))
-    if isinstance(policy, Scorecard):
-        card = {name: value for name, value in vars(policy).items() if name != "columns"}
-        record: dict[str, Any] = {"scorecard": card}
-    else:  # the separator is a few real people's votes, and only learning needs it
-        hypotheses = to_plain(getattr(policy, "hypotheses", None))
-        record = {"hypotheses": {**hypotheses, "separator": []}, "weights": policy.weights}
-    record |= {
-        "schema": asdict(fields["schema"]),
-        "typical": None if typical is None else typical.to_dict("list"),
-        "repair": repair and repair.plain(),
-        "certificate": None if isinstance(evidence, str) else asdict(replace(evidence, policy=None)),
-        "in_words": str(evidence),
-    } | {name: fields.get(name) for name in ("seed", "classes", "positive", "outcome")}
+def write_model(model: Any, policy: Stored, path: str | Path) -> None:
+    """Write a `FairModel`, whose kind has turned its `policy` into plain data."""
+    certificate = model.certificate
+    record = policy | {
+        "schema": asdict(model.schema),
+        "typical": None if model.typical is None else model.typical.to_dict("list"),
+        "repair": model.repair and model.repair.plain(),
+        "certificate": certificate and asdict(replace(certificate, policy=None)),
+        "in_words": str(model.evidence),
+        "seed": model.seed,
+        "classes": model.classes,
+        "positive": model.positive,
+        "outcome": model.outcome,
+    }
     write_atomically(Path(path).expanduser(), dump_record(KIND, FORMAT, record))
 
 
-def read_model(path: str | Path) -> dict[str, Any]:
-    record = parse_record(KIND, FORMAT, Path(path).name, Path(path).expanduser().read_bytes())
-    schema, certificate, evidence = record["schema"], record["certificate"], record["in_words"]
-    if certificate and "settings" in certificate:
-        evidence = Certificate(**certificate | {"settings": Settings(**certificate["settings"])})
-    elif certificate:
-        evidence = (TwinCertificate if "reach" in certificate else CheckCertificate)(**certificate)
-    columns, card = [Column(**column) for column in schema["columns"]], record.get("scorecard")
-    return {
-        "policy": Scorecard(columns, **card)
-        if card
-        else Policy(from_plain(record["hypotheses"]), np.array(record["weights"])),
-        "schema": Schema(**schema | {"columns": columns}),
-        "typical": record["typical"] and pd.DataFrame(record["typical"]),
-        "seed": record["seed"],
-        "evidence": evidence,
-        "classes": tuple(record["classes"]),
-        "positive": record["positive"],
-        "repair": record["repair"] and Repair.from_plain(record["repair"]),
-        "outcome": record.get("outcome"),
-    }
+def read_model(path: str | Path) -> tuple[Any, ...]:
+    """Read a model's file, and return the fields of a `FairModel` in their order."""
+    path = Path(path).expanduser()
+    record = saved_model(parse_record(KIND, FORMAT, path.name, path.read_bytes()))
+    columns = [Column(**column) for column in record["schema"]["columns"]]
+    schema = Schema(**record["schema"] | {"columns": columns})
+    repair = record["repair"] and Repair.from_plain(record["repair"])
+    return (
+        _policy(record, schema, repair),
+        schema,
+        record["typical"] and pd.DataFrame(record["typical"]),
+        record["seed"],
+        _certificate(record["certificate"]) if record["certificate"] else record["in_words"],
+        tuple(record["classes"]),
+        record["positive"],
+        repair,
+        record["outcome"],
+    )
+
+
+def _policy(record: Stored, schema: Schema, repair: Repair | None) -> Policy | Scorecard:
+    if record["scorecard"]:
+        return Scorecard(schema.columns, **record["scorecard"])
+    hypotheses = from_plain(record["hypotheses"])
+    weights = np.array(record["weights"])
+    return RepairedPolicy(hypotheses, weights, repair, schema) if repair else Policy(hypotheses, weights)
+
+
+def _certificate(stored: Stored) -> AnyCertificate:
+    if "settings" in stored:
+        stored["settings"] = Settings(**stored["settings"])
+        return Certificate(**stored)
+    return TwinCertificate(**stored) if "reach" in stored else CheckCertificate(**stored)

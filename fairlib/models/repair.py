@@ -1,12 +1,12 @@
 """The user's part of a repaired model: where the scores come from, and what they mean."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Features, Floats
+from .._utils.arrays import Features, Floats, Values
 from .._utils.checks import aligned, as_pandas, as_table, listing, require_columns
 from .._utils.trust import refuse
 from ..hypotheses import ListedClass, Policy, probabilities_of
@@ -14,11 +14,27 @@ from ..hypotheses.outside_models import positive_class
 from ..hypotheses.rules import TableSignals, cuts_of
 from ..tables.encoding import as_words
 from ..tables.frames import Served
-from ..tables.outcomes import TwoClasses
+from ..tables.outcomes import PlainClasses, TwoClasses
 from ..tables.plausible import Usual, check_scale
 from ..tables.schema import Schema
 
 UNNAMED = "your model's score"
+
+
+class Classifier(Protocol):
+    def predict_proba(self, X: Any, /) -> Any: ...
+
+
+# The user's own scores: a fitted model, a value for each row, or the name of a column.
+Scores: TypeAlias = Classifier | Values | str
+
+
+class PlainRepair(PlainClasses):
+    """A `Repair`, as a file holds it."""
+
+    column: str
+    kept: float
+    named: bool
 
 
 @dataclass(frozen=True)
@@ -49,13 +65,11 @@ class Repair:
         return cls(column, TwoClasses.of(values, positive, y), named=named or column == UNNAMED)
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any], fitted: Any = None) -> Self:
-        return cls(
-            plain["column"], TwoClasses.from_plain(plain), plain["kept"], fitted, plain.get("named", True)
-        )
+    def from_plain(cls, plain: PlainRepair, fitted: Any = None) -> Self:
+        return cls(plain["column"], TwoClasses.from_plain(plain), plain["kept"], fitted, plain["named"])
 
-    def plain(self) -> dict[str, Any]:
-        return {"column": self.column, "kept": self.kept, "named": self.named} | asdict(self.outcomes)
+    def plain(self) -> PlainRepair:
+        return {"column": self.column, "kept": self.kept, "named": self.named, **self.outcomes.plain()}
 
     def beside(self, people: Any, scores: Floats) -> pd.DataFrame:
         """A table of `people` with their scores, as the policy's rules see it."""
@@ -124,7 +138,7 @@ class RepairedPolicy(Policy):
         rules = Policy(self.hypotheses, self.weights).probabilities(inputs)
         return np.asarray(np.minimum(kept * own + (1 - kept) * rules, 1))
 
-    def heaviest(self, n: int = 5) -> "pd.Series[float]":
+    def heaviest(self, n: int = 5) -> Any:
         own = pd.Series({self.repair.column: self.repair.kept}, name="weight")
         return pd.concat([own, (1 - self.repair.kept) * super().heaviest(n)]).nlargest(n)
 

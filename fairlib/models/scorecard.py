@@ -11,10 +11,20 @@ from scipy.special import expit
 from .._utils.arrays import Floats
 from .._utils.checks import as_table, require_columns
 from .._utils.classifiers import CUTOFF
+from .._utils.wording import Words
 from ..tables.encoding import MISSING, Column
 from .explanation import Explanation
 
 Knots = list[Any]  # numbers and, last, None if a gap has points of its own
+
+
+class Picture(str):
+    """HTML that a notebook displays, and that a template takes as it is."""
+
+    def __html__(self) -> str:
+        return str(self)
+
+    _repr_html_ = __html__
 
 
 def points_at(column: Column, knots: Knots, points: Any, table: pd.DataFrame) -> Floats:
@@ -84,7 +94,23 @@ class Scorecard:
         slope = (chance - start) / points.sum() if abs(points.sum()) > 1e-9 else start * (1 - start)
         return Explanation(start, slope * points, chance, person.iloc[0])
 
+    def picture(self, words: Words) -> Picture:
+        """Draw the points before and after the answers as bars."""
+        from ..pages import render  # here, so that a model loads no template until it is displayed
+
+        points = self.table()[1:]
+        html = render(
+            "model/points.html",
+            points=points,
+            scale=2 * points[["before", "points"]].abs().to_numpy().max() or 1,
+            reach_before=replace(self, points=self.before).reach(),
+            reach_now=self.reach(),
+            words=words,
+        )
+        return Picture(html)
+
     def table(self) -> pd.DataFrame:
+        """List the points for each column and value, now and before any answer."""
         rows: list[Any] = [("(base)", "", self.base, self.base_before)]
         for column, *lists in zip(self.columns, self.knots, self.points, self.before, strict=True):
             for knot, now, was in zip(*lists, strict=True):

@@ -1,6 +1,6 @@
 """Every figure of a report, as tables. The page shows these, and chapter 11 writes them as files."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,11 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from .._utils.checks import LIMITS, aligned, as_pandas, as_table
-from .._utils.markup import plain_value
-from ..evaluation import twin_report
-from ..evaluation.comparison import to_learn_from
-from ..evaluation.free_baselines import PlainRegression
+from .._utils.wording import plain_value
 from ..interview import Outcome
-from ..interview.outcome import OWN
 from ..interview.record import Pair
+from ..models.comparison import OWN
+from ..models.twin_report import twin_report
 from ..tables import find_columns
 from ..tables.encoding import as_words
 
@@ -30,37 +28,37 @@ class Findings:
     """
 
     def __init__(self, outcome: Outcome, groups: Any = None, scores: Floats | None = None) -> None:
-        self.outcome, self.interview, self.model = outcome, outcome.interview, outcome.interview.model
-        self._scores, self._family = scores, self.interview.parts.family
-        self.groups = _as_groups(groups, self.interview.parts.people.given)
+        self.outcome = outcome
+        self.interview = outcome.interview
+        self.model = outcome.model
+        self.own_model = self.interview.own_model
+        self.groups = _as_groups(groups, self.interview.people.given)
+        self._scores = scores
+        self._reach_before = outcome.reach(())
+        self._reach = outcome.reach()[self._reach_before.index]
 
     @cached_property
     def forbidden(self) -> list[str]:
         """The columns that were ignored, that the answers silenced, or whose groups are reported."""
-        card, names = self.interview.record.scorecard, set(self.groups)
-        if card:
-            was, now, slight = self.outcome.reach(()), self.outcome.reach(), self.interview.settings.tolerance
-            names |= {*card["ignore"], *(name for name in was.index if now[name] <= slight < was[name])}
+        slight = self.interview.settings.tolerance
+        silenced = self._reach.index[(self._reach <= slight) & (self._reach_before > slight)]
+        names = {*self.groups, *self.interview.family.ignored, *silenced}
         return [name for name in self.interview.X.columns if name in names]
 
     @cached_property
     def chances(self) -> pd.DataFrame:
-        """The outcome's, and those of a plain regression that never sees the forbidden columns."""
-        interview, chances = self.interview, self.outcome.chances
-        allowed, labels = interview.X.drop(columns=self.forbidden), interview.labels
-        if labels is None or not self.forbidden or allowed.empty:
-            return chances
-        if not len(rows := to_learn_from(labels, interview.training)):
-            return chances
-        blind = PlainRegression(allowed.iloc[rows], labels[rows])
-        return chances.assign(**{BLIND: blind.probabilities(allowed.iloc[self.outcome.rows])})
+        """The outcome's chances, and those of a plain regression that never sees the forbidden columns."""
+        allowed = [name for name in self.interview.X.columns if name not in self.forbidden]
+        if not (self.outcome.mixtures and self.forbidden and allowed):
+            return self.outcome.chances
+        return self.outcome.chances.assign(**{BLIND: self.outcome.regression(allowed)})
 
     @cached_property
     def everybody(self) -> pd.DataFrame:
         """By position in X: the chances before and after, for every row whose score, if needed, is known."""
-        family, scores, rows = self._family, self._scores, np.arange(len(self.interview.X))
+        family, scores, rows = self.interview.family, self._scores, np.arange(len(self.interview.X))
         if family.scores is not None and scores is None:
-            rows, scores = self.interview.parts.people.rows, family.scores
+            rows, scores = self.interview.people.rows, family.scores
         table = self.interview.X.iloc[rows]
         stages = {"before": family.weights(()), "after": self.interview.weights}
         chances = {stage: family.chances_of(weights, table, scores) for stage, weights in stages.items()}
@@ -81,13 +79,9 @@ class Findings:
     def why_no_twins(self) -> str:
         if self.interview.X.shape[1] > LIMITS["columns for twins"]:
             return f"the table has more than {LIMITS['columns for twins']} columns"
-        if self.interview.repairing and self.own_model is None:
+        if self.model.repair and self.own_model is None:
             return "the repair needs the original model's score for each twin, and only real people have one"
         return ""
-
-    @property
-    def own_model(self) -> Any:
-        return self.interview.parts.own.fitted
 
     @cached_property
     def twins(self) -> pd.DataFrame | None:
@@ -98,12 +92,13 @@ class Findings:
         """
         if self.why_no_twins:
             return None
-        first = self._family.model(self._family.weights(()), "").policy
+        family = self.interview.family
+        first = family.model(family.weights(()), "").policy
         models = {"before": first if self.own_model is None else self.own_model, "after": self.model.policy}
         X, positive = self.model.schema.labelled(self.interview.X), self.model.positive
         n = min(2000, MOST_TWINS // X.shape[1])
-        options = {"positive": positive, "n_twins": n, "cutoff": self.model.cutoff, "trust": True}
-        reports = {stage: twin_report(model, X, **options) for stage, model in models.items()}
+        measure = partial(twin_report, positive=positive, n_twins=n, cutoff=self.model.cutoff, trust=True)
+        reports = {stage: measure(model, X) for stage, model in models.items()}
         was, now = (report.loc[reports["before"].index, list(WORSE_BY)] for report in reports.values())
         table = was.add_suffix(" before").join(now.add_suffix(" after"))
         rose = (now - was >= pd.Series(WORSE_BY)).any(axis=1)
@@ -112,21 +107,20 @@ class Findings:
     @property
     def _settled(self) -> set[str]:
         """The columns whose twins the auditor has called fair, or has brought nearer together."""
-        if not self.interview.record.scorecard:
-            return set()
-        was, now = self.outcome.reach(()), self.outcome.reach()
         fair = [Pair.of(said).changed for said in self.interview.answers if said["answer"] == "fair"]
-        return {name for changed in fair for name in changed} | {
-            name for name in was.index if now[name] < was[name]
-        }
+        narrowed = self._reach.index[self._reach < self._reach_before]
+        return set(narrowed).union(*fair)
 
     @cached_property
     def columns(self) -> pd.DataFrame:
         """What the model leans on, a scorecard's reach, and the guess at what the auditor cares about."""
-        parts = [self.model.leans_on(), self.outcome.cares_about()]
-        if self.interview.record.scorecard:
-            parts += [self.outcome.reach(()).rename("reach before"), self.outcome.reach()]
-        return pd.concat(parts, axis=1).rename_axis("column")
+        parts = [
+            self.model.leans_on(),
+            self.outcome.cares_about(),
+            self._reach_before.rename("reach before"),
+            self._reach,
+        ]
+        return pd.concat([part for part in parts if len(part)], axis=1).rename_axis("column")
 
     @cached_property
     def answers(self) -> pd.DataFrame:
@@ -134,8 +128,8 @@ class Findings:
         interview, rows = self.interview, []
         for i, said in enumerate(interview.answers):
             pair = Pair.of(said)
-            (favoured, other), people = interview.parts.people.names(pair), interview.parts.people.shown(pair)
-            values = [(name, *map(plain_value, both)) for name, both in people.items()]
+            favoured, other = interview.people.names(pair)
+            values = [(name, *map(plain_value, both)) for name, both in interview.people.shown(pair).items()]
             rows.append(
                 {
                     "part": "teaching" if said["check"] is None else "check",

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,19 +12,20 @@ import pandas as pd
 from .._utils.arrays import Floats, Ints
 from .._utils.checks import aligned, as_table, binary_labels, one_of, whole_number
 from ..evaluation.certificate import Certificate, certify_game
+from ..evaluation.free_baselines import CAUTIOUS
 from ..game import IID, Auditor, Complaint, Round, Settings, Verdict
-from ..game.arrivals import Played
-from ..game.referee import checked_verdict
-from ..hypotheses import Policy, expected_error, probabilities_of
+from ..game.referee import Played, checked_verdict
+from ..hypotheses import Policy, probabilities_of
 from ..learners import LEARNERS
 from ..learners.remembering import SLACK, gap_limit
 from ..models import FairModel
+from ..models.comparison import Comparison
 from ..models.explanation import typical_people
 from ..tables import split_rows
 from ..tables.schema import Schema
 from .file import SittingFile, fingerprint, require_same_data, series_name
 from .purposes import Checking, Mending, Teaching
-from .record import Judged, SittingRecord
+from .record import Judged, SittingRecord, plain_settings
 from .recorded import Folder, Recorded, continued_or_begun
 
 
@@ -181,18 +182,33 @@ class Sitting(Recorded[SittingRecord]):
 
     def errors(self) -> "pd.Series[float]":
         """Expected error on the held-out people: now, at the start, unconstrained, constant and cautious."""
-        labels = self.labels[self.held_out]
-        return pd.Series(
-            {name: expected_error(p, labels) for name, p in self._purpose.compared(self.held_out).items()}
-        )
+        return self._comparison.errors(self._chances_of(self.held_out)).rename(None)
 
     def unmet(self) -> "pd.Series[int]":
         """For the same policies, how many complaints concern a gap that is still over its limit."""
         complaints, settings = self.game.complaints, self.game.settings
         rows = np.array([self.game.rows[t, [c.higher, c.lower]] for t, c in complaints.items()], np.intp)
         limits = np.array([gap_limit(c.gap, settings) + 2 * SLACK for c in complaints.values()])
-        compared = self._purpose.compared(rows.ravel()).items()
-        return pd.Series({name: int((p[::2] - p[1::2] > limits).sum()) for name, p in compared})
+        chances = self._chances_of(rows.ravel())
+        gaps = chances[::2] - chances[1::2].to_numpy()
+        return gaps.gt(limits, axis=0).sum()
+
+    def mean_move(self) -> float:
+        """Measure how far the verdicts have moved a held-out person's chance, on average."""
+        chances = self._chances_of(self.held_out)
+        return float((chances["now"] - chances["at the start"]).abs().mean())
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison(
+            self.model, self.X, self.labels, self.training, self.held_out, self.game.settings.tolerance
+        )
+
+    def _chances_of(self, rows: Ints) -> pd.DataFrame:
+        """Score some rows by the present policy, the first one, and the rivals."""
+        rivals = {name: self._comparison.mixtures[name] for name in ("unconstrained", "constant", CAUTIOUS)}
+        policies = {"now": self.policy, "at the start": self.first_policy, **rivals}
+        return pd.DataFrame({name: policy.on(self.game.features[rows]) for name, policy in policies.items()})
 
     def _certificate(self) -> Certificate:
         certificate = certify_game(self.game)
@@ -240,7 +256,7 @@ class Sitting(Recorded[SittingRecord]):
 
     def _rewind(self) -> None:
         arrivals = Rounds(self.X, self.labels, self.training, self.seed)
-        self._purpose = (Teaching if self.learner else Checking)(self.record, arrivals, self.training)
+        self._purpose = (Teaching if self.learner else Checking)(self.record, arrivals)
         self.game, self.first_policy = self._purpose.game, self._purpose.game.policy
         self.mending: Mending | None = None
 
@@ -252,11 +268,6 @@ class Sitting(Recorded[SittingRecord]):
         )
         self.mending = self._purpose.mending(before)
         return complaint
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if old := vars(self).pop("_record", None):  # pickled by version 0.2
-            Recorded.__init__(self, SittingRecord(**old.fields), vars(old)["_file"])
 
 
 def _settings(alpha: float, epsilon: float, batch_size: int, n_batches: int) -> Settings:
@@ -279,5 +290,5 @@ def _request(
         order=list(data["columns"]),
         learner=learner,
         n_batches=settings.n_rounds,
-        settings=settings.plain(),
+        settings=plain_settings(settings),
     )

@@ -16,6 +16,7 @@ import pandas as pd
 from filelock import Timeout
 
 from .._utils.arrays import Floats
+from .._utils.migrations import saved_record
 from .._utils.sharing import replaceable, saving_lock
 from .._utils.storage import digest, dump_record, parse_record, write_atomically
 from ..tables.encoding import Column, as_numbers, as_words
@@ -63,19 +64,18 @@ class SittingFile:
     def read(self, kind: str = "sitting") -> dict[str, Any]:
         self._seen = self.path.read_bytes()
         try:
-            return parse_record(kind, FORMATS[kind], self.path.name, self._seen)
+            record = parse_record(kind, FORMATS[kind], self.path.name, self._seen)
         except ValueError as error:
             raise Unreadable(str(error), self.path) from None
+        return saved_record(record) | {"format": FORMATS[kind]}
 
     def write(self, record: dict[str, Any]) -> None:
-        content, folder = dump_record(record["kind"], record.get("format", 1), record), self.path.parent
+        content, folder = dump_record(record["kind"], record["format"], record), self.path.parent
         try:
             with saving_lock(folder):
                 self._require_current()
-                for draft in replaceable(
-                    folder, f".{self._series}.*.part"
-                ):  # left by a process that was killed
-                    draft.unlink()
+                for draft in replaceable(folder, f".{self._series}.*.part"):
+                    draft.unlink()  # left by a process that was killed
                 write_atomically(self.path, content)
                 self._seen, self._latest = content, latest(folder, self._series)
         except OSError as error:

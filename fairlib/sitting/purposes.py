@@ -8,12 +8,11 @@ import pandas as pd
 
 from .._utils.arrays import Floats, Ints
 from .._utils.checks import require_both_labels
-from ..evaluation.free_baselines import best_constant, cautious_weights
 from ..game import IID, Game, Settings
 from ..hypotheses import Policy
 from ..hypotheses.rules import from_plain, to_plain
 from ..learners import LEARNERS, fixed_game, prepare
-from .record import SittingRecord
+from .record import SittingRecord, plain_settings
 
 
 class Mending(NamedTuple):
@@ -26,18 +25,12 @@ class Mending(NamedTuple):
 
 
 class Teaching:
-    """A warm-started learner hears the verdicts, and is compared with policies that heard none."""
+    """A warm-started learner hears the verdicts."""
 
-    def __init__(self, record: SittingRecord, arrivals: IID, training: Ints) -> None:
+    def __init__(self, record: SittingRecord, arrivals: IID) -> None:
         assert record.hypotheses and record.learner
-        listed, labels = from_plain(record.hypotheses), arrivals.labels[training]
+        listed = from_plain(record.hypotheses)
         self.game = Game(listed, LEARNERS[record.learner], arrivals, Settings(**record.settings), record.seed)
-        self._first, self._constant = self.policy, best_constant(labels)
-        losses = listed.losses(self.game.features[training], labels)
-        self._unconstrained, self._cautious = (
-            Policy(listed, cautious_weights(listed, losses, share))
-            for share in (1, self.game.settings.tolerance)
-        )
 
     @staticmethod
     def plan(
@@ -49,23 +42,13 @@ class Teaching:
         listed, settings = prepare(X, labels, hypotheses, "accurate", settings, record.seed)
         # Constants as for 2,000 rounds, so that twenty batches of labels do not wash out the warm start.
         rate, penalty = replace(settings, n_rounds=2000).constants(listed)
-        plain = replace(settings, learning_rate=rate, penalty=penalty).plain()
+        plain = plain_settings(replace(settings, learning_rate=rate, penalty=penalty))
         return replace(record, settings=plain, held_out=held_out.tolist(), hypotheses=to_plain(listed))
 
     @property
     def policy(self) -> Policy:
         assert isinstance(self.game.policy, Policy)
         return self.game.policy
-
-    def compared(self, rows: Ints) -> dict[str, Floats]:
-        features = self.game.features[rows]
-        return {
-            "now": self.policy.on(features),
-            "at the start": self._first.on(features),
-            "unconstrained": self._unconstrained.on(features),
-            "constant": np.full(len(rows), self._constant),
-            "cautious policy": self._cautious.on(features),
-        }
 
     def mending(self, before: Any) -> Mending | None:
         """What the last round's complaint, if any, did to the policy `before` it."""
@@ -79,15 +62,12 @@ class Teaching:
 class Checking:
     """A frozen model is shown, and the verdicts only count against it."""
 
-    def __init__(self, record: SittingRecord, arrivals: IID, training: Ints) -> None:
+    def __init__(self, record: SittingRecord, arrivals: IID) -> None:
         self.game = fixed_game(np.array(record.frozen), arrivals, Settings(**record.settings), record.seed)
 
     @property
     def policy(self) -> NoReturn:
         raise ValueError("This sitting only checks a frozen model, so it has learned no policy.")
-
-    def compared(self, rows: Ints) -> NoReturn:
-        raise ValueError("This sitting only checks a frozen model, so it has no policies to compare.")
 
     def mending(self, before: Any) -> None:
         return None

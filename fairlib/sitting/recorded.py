@@ -116,6 +116,3 @@ class Recorded(ABC, Generic[R]):
             file.write(vars(record))
         self.record, self._file = record, file
         self._replay()
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_program": None, "_inherited": True}

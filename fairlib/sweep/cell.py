@@ -13,10 +13,10 @@ from .._utils.classifiers import decided
 from .._utils.storage import digest
 from ..auditors import between_rows
 from ..evaluation import best_fair_policy, cautious_policy, certify, measure_beta, most_accurate
-from ..evaluation.comparison import rules_for
 from ..game import Auditor
 from ..hypotheses import expected_error
 from ..interview import Interview
+from ..models.comparison import rules_for
 from ..tables import split_rows
 from .plans import InterviewPlan
 

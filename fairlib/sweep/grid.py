@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from .._utils.checks import listing, named
 
-# Unless they are set, parameters that are newer than the store's format leave a cell's key as it was.
+# These are left out of a cell's key unless they are set, as in the cells that earlier versions stored.
 LATER = ["hypotheses", "n_draws", "trust"]
 
 

@@ -1,11 +1,13 @@
 """A sweep's finished cells, a file each. docs/formats.md describes them."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .._utils.migrations import saved_cell
 from .._utils.storage import digest, dump_record, parse_record, write_atomically
 from ..tables.encoding import as_text
 from .cell import MEASURES
@@ -25,7 +27,7 @@ def read_cell(path: Path) -> dict[str, Any] | None:
     if not path.exists():
         return None
     try:
-        return parse_record(KIND, FORMAT, path.name, path.read_bytes())
+        return saved_cell(parse_record(KIND, FORMAT, path.name, path.read_bytes()))
     except ValueError as error:
         raise ValueError(f"{error} Move it out of {path.parent}, and the cell will be run again.") from None
 
@@ -47,11 +49,12 @@ def read_sweep(store: str | Path) -> pd.DataFrame:
     paths = sorted(Path(store).expanduser().glob("*.json"))
     if not (records := [record for path in paths if (record := read_cell(path))]):
         raise ValueError(f"The folder {str(store)!r} holds no stored sweep.")
-    rows = [
-        {"version": r["version"]} | r["settings"] | with_values(r["labels"], r["settings"]) | results(r)
-        for r in records
-    ]
-    for row, revision in zip(rows, _revisions(records, rows), strict=True):
+    rows = []
+    for record in records:
+        options = record["settings"] | with_values(record["labels"], record["settings"])
+        rows.append({"version": record["version"]} | options | results(record))
+    learners = [str(row.get("learner")) for row in rows]
+    for row, revision in zip(rows, _revisions(records, learners), strict=True):
         row["revision"] = revision
         if revision > 1 and "learner" in row:
             row["learner"] = f"{row['learner']} (revision {revision})"
@@ -69,22 +72,19 @@ def tidy(rows: list[dict[str, Any]]) -> pd.DataFrame:
     return table.astype(dict.fromkeys(MEASURES, "float")).assign(**words)
 
 
-def _revisions(records: list[dict[str, Any]], rows: list[dict[str, Any]]) -> list[int]:
-    """A learner's next revision begins with a sweep in which a known configuration runs differently."""
-    # Format 1 has no trace, but its settings hold a hash of the learner's code.
-    cells = pd.DataFrame(
-        [
-            (
-                str(row.get("learner")),
-                r.get("started", ""),
-                r.get("key", ""),
-                r.get("witness", str(r["settings"].get("learner"))),
-            )
-            for r, row in zip(records, rows, strict=True)
-        ],
-        columns=["learner", "started", "key", "witness"],
-    ).sort_values(["started", "witness"])
-    cells["started"] = cells.started.where(cells.started != "", " " + cells.witness)
-    changed = ~cells.duplicated(["learner", "key", "witness"]) & cells.duplicated(["learner", "key"])
-    by_sweep = changed.groupby([cells.learner, cells.started]).any().groupby(level=0).cumsum() + 1
-    return list(cells.join(by_sweep.rename("revision"), on=["learner", "started"]).revision.sort_index())
+def _revisions(records: list[dict[str, Any]], learners: list[str]) -> list[int]:
+    """Number each cell's revision. A new one begins when a known configuration runs differently."""
+    sweeps = defaultdict(list)  # the positions of each learner's cells, by the time that their sweep started
+    for position, record in enumerate(records):
+        sweeps[learners[position], record["started"]].append(position)
+
+    revisions = [1] * len(records)
+    latest = dict.fromkeys(learners, 1)
+    witnesses: dict[tuple[str, str], set[str]] = defaultdict(set)  # how each configuration has run
+    for (learner, _), positions in sorted(sweeps.items()):
+        runs = [(witnesses[learner, records[i]["key"]], records[i]["witness"]) for i in positions]
+        latest[learner] += any(known and witness not in known for known, witness in runs)
+        for position, (known, witness) in zip(positions, runs, strict=True):
+            known.add(witness)
+            revisions[position] = latest[learner]
+    return revisions

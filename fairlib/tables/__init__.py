@@ -1,24 +1,8 @@
 """People as rows: reading a file, the roles of its columns, and their encoding as numbers.
 
-The three shipped data sets are here too.
+The paper's code needs only the encoding and the shipped data, so the rest loads when it is first used.
 """
 
-from .._utils.storage import results_folder, write_csv
-from .datasets import Dataset, load_dataset
-from .new_rows import draws_for, spelled_like
-from .reader import read_table
-from .roles import assign_roles, find_columns
-from .splitting import split_rows
+import lazy_loader
 
-__all__ = [
-    "Dataset",
-    "assign_roles",
-    "draws_for",
-    "find_columns",
-    "load_dataset",
-    "read_table",
-    "results_folder",
-    "spelled_like",
-    "split_rows",
-    "write_csv",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)  # as listed in __init__.pyi

@@ -8,7 +8,6 @@ or spaces are one value. But two identifiers are never made one, whether by lett
 """
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Collection, Mapping
 from decimal import Decimal
@@ -18,19 +17,15 @@ import numpy as np
 import pandas as pd
 
 from .._utils.checks import listing
+from .spelling import CURRENCY, GAPS, ID_NAME, fold, holds_dates
 
-GAPS = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-", "–", "—", "."]
 CODES = {"NA": "[A-Z]{2}", "-": r"\++"}  # two words for a gap, and the codes beside which each is a value
-CURRENCY = "[$€£¥₹]"
 DRESSING = f"{CURRENCY}|[% '’]"  # may surround or split a number
 # In order: "1200.-" is a whole amount, and both "(12)" and "12-" are negative.
 SIGNS = {r"^(.+[.,])[-–]+$": r"\1", r"^\((.*)\)$": r"-\1", r"^(.+)-$": r"-\1"}
 BADLY_SPLIT = r"\d[ '’](?:\d{1,2}|\d{4,})(?:\D|$)"  # "12 500" is a number, and "12 5" is not
 LONG_ID, MONTH = r"\d{16,}", r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d"  # digits that are no quantity
 PADDED = r"0\d{2,}"
-ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(id|uuid)|index|unnamed: \d+)|.*[a-z](Id|ID)|(?i:(customer|client|user|member)id)"
-)
 MULTIPLE = rf"{CURRENCY}?[-\d.,]*\d ?(?:[kKM]|mn|bn|Mio\.?){CURRENCY}?|{CURRENCY}[\d.,]+ ?m"  # 50k
 NUMBER_LIKE = r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?"
 # A unit stands apart from its number, but for a few that are commonly joined to it. "12A" is a code.
@@ -39,13 +34,6 @@ UNIT_BEFORE = r"([A-Z]{3} |[A-Z]{1,2}\$|(?:Fr|Rs|kr)\.?)[-\d.,'’ ]+"
 UNIT_AFTER = rf"{CURRENCY}?[-\d.,'’ ]*\d(?:[.,]-)?( [^\W\d]+\.?|{JOINED})"
 UNIT = f"^(?:{UNIT_BEFORE}|{UNIT_AFTER})$"
 PLURAL = "(?<=[a-z]{2})s$"  # "1 year" and "2 years" share a unit
-MONTH_NAME = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-DATE_FORMS = [
-    r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}",
-    rf"\d\d?[- ]{MONTH_NAME}[-, ]+\d{{2,4}}",
-    rf"{MONTH_NAME} \d\d?,? \d{{4}}",
-]
-DATE = rf"(?:{'|'.join(DATE_FORMS)})(?:[ T]\d.*)?"
 THOUSANDS = r"[1-9]\d{{0,2}}(?:[{0}]\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\d{{3}}"  # 120,000 or 1,20,000
 NUMBER = {
     point: rf"[-+]?(?:\d*|{THOUSANDS.format(mark)})(?:[{point}]\d*)?(?:[eE][-+]?\d+)?"
@@ -53,24 +41,8 @@ NUMBER = {
 }
 
 
-def fold(text: object) -> str:
-    """The form in which names and labels are compared."""
-    return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
-
-
 def looks_like_number(cell: str) -> bool:
     return bool(re.fullmatch(NUMBER_LIKE, re.sub(DRESSING, "", cell)))
-
-
-def holds_dates(words: "pd.Series[str]") -> bool:
-    return bool(len(words) and words.head(100).str.fullmatch(DATE).mean() > 0.5)
-
-
-def same_kind(was: str, now: str) -> bool:
-    """Whether columns read in these two ways can be compared. A currency sign is often left off."""
-    return was == now or any(
-        re.fullmatch(f"numbers in {CURRENCY}", a) and b == "numbers" for a, b in [(was, now), (now, was)]
-    )
 
 
 def _without_unit(text: "pd.Series[str]") -> tuple["pd.Series[str]", str, "pd.Series[bool]"]:
@@ -122,7 +94,7 @@ class Cells:
     ) -> None:
         self.name, self.rows, self.is_text = name, cells.index, is_text
         cells = cells if cells.dtype == object else cells.astype("str").where(cells.notna())
-        self.codes, distinct = cells.fillna("").factorize()
+        self.codes, distinct = cells.mask(cells.isna(), "").factorize()
         self.counts = np.bincount(self.codes)
         words = pd.Series(distinct).astype("str").str.normalize("NFC")
         self.text = words.str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()

@@ -101,6 +101,11 @@ def read_columns(columns: list[Column], X: Any) -> Floats:
     return np.array([column.read(table) for column in columns])
 
 
+def regressors_of(columns: list[Column], numbers: Floats) -> Floats:
+    """Turn what `read_columns` gives into what a regression sees, with a column for each person."""
+    return np.vstack([column.regressors(row) for column, row in zip(columns, numbers, strict=True)])
+
+
 def row_draws(columns: list[Column], X: Any, seed: int) -> Floats:
     """A uniform number for each row, from the seed and its values alone: not its position, nor its dtypes."""
     table = as_table(X)

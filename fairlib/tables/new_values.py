@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .column_types import GAPS, fold
 from .encoding import MISSING, Column, as_numbers, as_words
+from .spelling import GAPS, fold
 
 TRUTHS = {"true": 1.0, "false": 0.0}
 

@@ -1,19 +1,29 @@
 """The two outcomes as a user names them, and the user's own scores for one of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Label
 from .._utils.checks import aligned, as_probabilities, binary_labels, listing, one_column
-from .column_types import fold
+from .._utils.migrations import moved_names
 from .encoding import as_words
+from .spelling import fold
 
+__getattr__ = moved_names(__name__)
 YES = {"1", "true", "yes", "y"}
 YES_OUTCOME = "a yes"
+
+
+class PlainClasses(TypedDict):
+    """`TwoClasses`, as a file holds them."""
+
+    classes: Sequence[Label]
+    positive: Label
+    decided: bool
 
 
 @dataclass(frozen=True)
@@ -58,8 +68,11 @@ class TwoClasses:
         return cls() if positive is None else cls.of(labels, positive)
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> Self:
+    def from_plain(cls, plain: PlainClasses) -> Self:
         return cls(tuple(plain["classes"]), plain["positive"], plain["decided"])
+
+    def plain(self) -> PlainClasses:
+        return PlainClasses(classes=self.classes, positive=self.positive, decided=self.decided)
 
     @property
     def outcome(self) -> str:
@@ -90,9 +103,6 @@ class TwoClasses:
         named = set(y.ravel().tolist()) <= set(self.classes)
         labels[known] = binary_labels(y == self.positive if named else y, y)
         return labels
-
-
-Outcomes = TwoClasses  # its name in version 0.2, and in what that pickled
 
 
 def positive_among(classes: list[Any], positive: Any) -> Any:

@@ -8,13 +8,14 @@ from typing import Any
 import pandas as pd
 
 from .._utils.checks import listing, one_of, whole_number, within_limit
-from .column_types import fold, looks_like_number, typed_columns
+from .column_types import looks_like_number, typed_columns
 from .encoding import as_words
 from .footers import above_footer
 from .grid import TOP, Grid
 from .new_values import in_known_spelling
 from .parquet_files import parquet_cells
 from .schema import schema_of
+from .spelling import fold
 from .text_files import text_grid
 from .workbooks import sheet_grid
 
@@ -109,7 +110,7 @@ def _below_header(
     grid: pd.DataFrame, header: int | None, given: Sequence[str] | None
 ) -> tuple[pd.DataFrame, int]:
     """A header is the first row that fills over half of the columns. Rows above it are a title."""
-    grid = grid.set_axis(range(1, len(grid) + 1)).fillna("")
+    grid = grid.mask(grid.isna(), "").set_axis(range(1, len(grid) + 1))
     filled = grid.apply(lambda column: column.astype("str").str.strip() != "")
     n_filled = filled.head(TOP).sum(axis=1)
     first = header or int((n_filled > (0 if header is False else filled.any().sum() / 2)).idxmax())

@@ -10,9 +10,9 @@ import pandas as pd
 from .._utils.arrays import Floats
 from .._utils.checks import as_pandas, listing
 from .._utils.trust import refuse, trusting
-from .column_types import fold
 from .encoding import as_words
 from .outcomes import YES, TwoClasses, positive_among
+from .spelling import find_columns, fold
 from .suspects import check_direction, identifies, repeats_an_id, warn_of_giveaways
 
 
@@ -83,15 +83,6 @@ class Study:
         return (
             f"{rows}\nFeatures: {', '.join(features)}.\nSet aside: {', '.join(self.set_aside) or 'nothing'}."
         )
-
-
-def find_columns(table: pd.DataFrame, names: Sequence[str], role: str) -> list[str]:
-    """The table's own spelling of each name, ignoring letter case and spaces."""
-    spelling = {fold(name): name for name in table.columns}
-    spelling |= {fold(name): name for name in names if name in table}  # where two differ only in case
-    if unknown := [name for name in names if fold(name) not in spelling]:
-        raise ValueError(f"{role} names {listing(unknown)}, but the columns are {listing(table.columns)}.")
-    return list(dict.fromkeys(spelling[fold(name)] for name in names))
 
 
 def assign_roles(

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from .._utils.checks import as_pandas, as_table, listing, require_columns
+from .._utils.migrations import usual_shares
 from .anonymous import LEAST_SHARING, anonymous_columns
-from .column_types import fold, same_kind
 from .encoding import MISSING, MOST_CATEGORIES, Column, learn_columns
 from .new_values import as_in_training
 from .plausible import Usual, check_column
+from .spelling import fold, same_kind
 from .suspects import identifies
 
 
@@ -25,6 +26,7 @@ class Schema:
 
     @classmethod
     def of(cls, X: Any, columns: list[Column] | None = None) -> Self:
+        """Learn the schema of a training table. Pass its `columns` if they are encoded already."""
         X = as_pandas(X)
         table = as_table(X)
         columns = columns or anonymous_columns(table)
@@ -68,10 +70,9 @@ class Schema:
         if "usual" in self.reading:
             found = self.reading["usual"].get(column.name)
             return found and Usual(*found)
-        # Before model format 3, gaps and rare categories were counted together or, in format 1, not at all.
         complete = not column.ordered and len(column.levels) < MOST_CATEGORIES
-        share = self.reading.get("unknown", {}).get(column.name, 0 if complete else 1)
-        return Usual(gaps=1 if MISSING in column.levels else share, unlisted=share if column.levels else 0)
+        lists_gaps = MISSING in column.levels
+        return Usual(**usual_shares(self.reading, column.name, complete, lists_gaps, bool(column.levels)))
 
     def without(self, names: Sequence[str]) -> Self:
         """The same, with nothing left of these columns but their names and their places."""
@@ -108,7 +109,7 @@ class Schema:
     def _in_order(self, X: Any, unused: Sequence[str]) -> pd.DataFrame:
         """By name if both tables have names, and otherwise by position."""
         table, framed = as_table(X), isinstance(X, pd.DataFrame)
-        had_names, has_names = _are_names(self.headings), framed and _are_names(X.columns)
+        had_names, has_names = are_names(self.headings), framed and are_names(X.columns)
         if framed and (had_names or set(table.columns) == set(self.names)):
             table = as_table(self.respelled(table))
             require_columns(table, [name for name in self.names if name not in unused])
@@ -161,5 +162,5 @@ def _reading(X: Any) -> dict[str, Any]:
     return dict(getattr(X, "attrs", {}).get("read", {}))
 
 
-def _are_names(headings: Any) -> bool:
+def are_names(headings: Any) -> bool:
     return headings is not None and all(isinstance(name, str) for name in headings)

@@ -10,8 +10,8 @@ from scipy.stats import spearmanr
 
 from .._utils.arrays import Floats
 from .._utils.trust import refuse, trusted
-from .column_types import ID_NAME, fold, holds_dates
 from .encoding import Column, as_words, learn_columns
+from .spelling import ID_NAME, fold, holds_dates
 
 PERSONAL_NAME = re.compile(
     r"(first|last|given|family|full|middle|sur|fore|customer|client|applicant)?[ _.-]?name|first|last"

@@ -12,8 +12,8 @@ from zipfile import BadZipFile, ZipFile
 import pandas as pd
 
 from .._utils.checks import listing, within_limit
-from .column_types import fold
 from .grid import TOP, Grid, require_a_table
+from .spelling import fold
 
 MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)["']""")
 ESCAPED = re.compile("_x(00[0-9A-F]{2})_")  # how Excel stores a control character, such as a line break

@@ -2,11 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
+
+from ..pages import render
 
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
@@ -36,13 +37,11 @@ def explore(draw: Callable[..., object], **controls: Any) -> Any:
         try:
             with plt.ioff():
                 draw(**values)
-            width, png = round(plt.gcf().get_figwidth() * 90), b64encode(as_png(plt.gcf())).decode()
-            picture.value = (
-                f'<img alt="The figure for {escape(str(values))}" width="{width}" style="max-width:100%" '
-                f'src="data:image/png;base64,{png}">'
-            )
+            width = round(plt.gcf().get_figwidth() * 90)
+            png = b64encode(as_png(plt.gcf())).decode()
+            picture.value = str(render("figure.html", values=values, width=width, png=png))
         except Exception as error:  # ipywidgets would swallow it
-            picture.value = f'<p role="alert">{type(error).__name__}: {escape(str(error))}</p>'
+            picture.value = str(render("figure.html", error=f"{type(error).__name__}: {error}"))
             for number in set(plt.get_fignums()) - earlier:
                 plt.close(number)
 

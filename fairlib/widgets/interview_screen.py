@@ -5,13 +5,16 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from .._utils.markup import count, plain_name
+from .._utils.wording import capitalised, count, plain_name
 from ..interview import Interview, Outcome
-from ..interview.record import NEVER_MATTERS, WRONG_WAY
-from . import interview_views as views
+from ..interview.record import NEVER_MATTERS, WRONG_WAY, Answer, Pair
+from ..report.pairs import ShownPair, shown_pair
+from ..report.summary import Summary
+from .effects import what_changed
 from .screen import Screen, row, set_visible
 
 COSTLIEST = ["first", "second", "third"]
+MOST_LINES = 12  # further columns are folded away
 
 
 class InterviewScreen(Screen):
@@ -20,7 +23,7 @@ class InterviewScreen(Screen):
     ) -> None:
         super().__init__(outcome, words)
         self.interview, self._page, self._warning = interview, widgets.HTML(), widgets.HTML()
-        self._order = views.column_order(interview)
+        self._order = _column_order(interview)
         self._started = bool(interview.answers)  # whether the rules have been read
         self._start = row("fl-answers", self._button("Start", self._begin, key="s"))
         answers = [
@@ -65,9 +68,9 @@ class InterviewScreen(Screen):
 
     def _teach(self, step: Callable[[], None]) -> None:
         self._require_current()
-        earlier = self.interview.model.reach() if self.interview.record.scorecard else None
+        earlier = self.interview.family.reach(self.interview.weights)
         step()
-        self._paint(views.what_changed(self.interview, earlier, self._words))
+        self._paint(what_changed(self.interview, earlier, self._words))
 
     def _take_back(self) -> None:
         self._require_current()
@@ -76,12 +79,21 @@ class InterviewScreen(Screen):
 
     def _unfold(self) -> None:
         self._require_current()
-        complaints = views.complaints(Outcome(self.interview), len(COSTLIEST), self._words)
-        self._costliest, self._warning.value = list(complaints), views.before_changing(self.interview)
+        outcome = Outcome(self.interview)
+        costs = outcome.costs()
+        self._costliest = list(costs.index[costs > 0][: len(COSTLIEST)])
+        left, total = self.interview.pairs_to_check
+        self._warning.value = self._html(
+            "interview/before_changing.html", interview=self.interview, left=left, total=total
+        )
         for rank, line in enumerate(self._complaints):
-            set_visible(line, rank < len(complaints))
-        for line, words in zip(self._complaints, complaints.values(), strict=False):
-            line.children[0].value = words
+            set_visible(line, rank < len(self._costliest))
+        context = Summary(outcome).context
+        for line, position in zip(self._complaints, self._costliest, strict=False):
+            shown = self._shown(self.interview.answers[position])
+            line.children[0].value = self._html(
+                "interview/complaint.html", position=position, shown=shown, **context
+            )
         set_visible(self._changes, True)
         set_visible(self._reconsider, False)
 
@@ -111,15 +123,21 @@ class InterviewScreen(Screen):
         self._painted, self._warning.value = interview.answers, ""
         reading = question is not None and not (self._started or self._painted)
         if question is None:
-            self._page.value = views.ending(Outcome(interview), self._outcome, self._words)
+            self._page.value = self._html("interview/ending.html", **Summary(Outcome(interview)).context)
         elif reading:
-            self._page.value = views.rules(interview, self._outcome)
+            self._page.value = self._html("interview/rules.html", interview=interview)
         else:
-            self._page.value = views.question(interview, question, self._order, self._outcome, self._words)
-        self._previous.value = views.previous_twins(interview, self._words) if interview.follow_ups else ""
-        if interview.follow_ups:
-            columns = " and ".join(plain_name(name, self._words) for name in self._painted[-1]["changed"])
-            self._never.description = f"{columns[0].upper()}{columns[1:]} should never matter"
+            shown = shown_pair(
+                interview.people, question.pair, question.probabilities, self._words, self._order
+            )
+            self._page.value = self._html(
+                "interview/question.html",
+                interview=interview,
+                question=question,
+                shown=shown,
+                most_lines=MOST_LINES,
+            )
+        self._paint_follow_ups()
         set_visible(self._start, reading)
         set_visible(self._answers, question is not None and not reading)
         set_visible(self._follow_ups, bool(interview.follow_ups))
@@ -128,3 +146,22 @@ class InterviewScreen(Screen):
         set_visible(self._changes, False)
         self._undo.disabled = not self._painted
         self._say(message)
+
+    def _paint_follow_ups(self) -> None:
+        self._previous.value = ""
+        if self.interview.follow_ups:
+            last = self.interview.answers[-1]
+            self._previous.value = self._html("interview/previous_twins.html", shown=self._shown(last))
+            columns = " and ".join(plain_name(name, self._words) for name in last["changed"])
+            self._never.description = f"{capitalised(columns)} should never matter"
+
+    def _shown(self, answer: Answer) -> ShownPair:
+        return shown_pair(self.interview.people, Pair.of(answer), answer["probabilities"], self._words)
+
+
+def _column_order(interview: Interview) -> list[str]:
+    """Keep the table's own order or, if its columns will not all fit, put those that count most first."""
+    columns = list(interview.X.columns)
+    if len(columns) <= MOST_LINES:
+        return columns
+    return [name for name in interview.model.leans_on().index if name in columns]

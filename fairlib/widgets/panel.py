@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
 
 from .._utils.checks import aligned
-from .._utils.markup import count
+from .._utils.wording import count, plain_facts, plain_value
+from ..evaluation.certificate import certify, percent_up
 from ..sitting import Sitting
-from . import views
 from .screen import Screen, row, set_visible
 
 LEARNER_NAMES = {
@@ -18,6 +18,15 @@ LEARNER_NAMES = {
     "a model that forgets (Hedge)": "hedge",
     "the paper's model (Context-FTPL)": "ftpl",
 }
+
+
+class Person(NamedTuple):
+    """What one card shows."""
+
+    position: int  # in the batch
+    name: str
+    probability: float
+    facts: dict[str, str]
 
 
 class Panel(Screen):
@@ -111,23 +120,38 @@ class Panel(Screen):
     def _paint_round(self, message: str) -> None:
         sitting, game = self.sitting, self.sitting.game
         self._painted, self._chosen = (game, game.round), []
-        self._people = [] if sitting.finished else views.people_of(sitting, self._ids, self._words)
+        self._people = [] if sitting.finished else self._batch()
         for card, pick in enumerate(self._picks):
             set_visible(pick, card < len(self._people))
         self._fair.disabled = self._unfair.disabled = sitting.finished
         self._undo.disabled = not sitting.verdicts
-        self._tally.value = views.tally(sitting)
+        self._tally.value = self._html("panel/tally.html", sitting=sitting)
         self._paint_choice()
         # Parts reach the browser one by one, and a new heading must not stand over the last batch's cards.
-        self._heading.value = views.heading(sitting, self._outcome)
+        self._heading.value = self._html("panel/heading.html", sitting=sitting)
         self._say(message)
 
     def _paint_choice(self) -> None:
         self._doubted = False
-        self._cards.value = views.cards(self._people, self._chosen)
+        self._cards.value = self._html("panel/cards.html", people=self._people, chosen=self._chosen)
         if len(self._chosen) == 2:
-            self._detail.value = views.comparison(*(self._people[card] for card in self._chosen))
+            first, second = (self._people[card] for card in self._chosen)
+            self._detail.value = self._html("panel/comparison.html", first=first, second=second)
         else:
-            ending = views.summary(self.sitting, self._words) if self.sitting.finished else ""
-            legend = views.LEGEND if self.sitting.learner else ""
-            self._detail.value = ending + views.last_complaint(self.sitting, self._ids) or legend
+            self._detail.value = self._html(
+                "panel/below.html", sitting=self.sitting, name_of=self._name_of, certified=self._certified
+            )
+
+    def _batch(self) -> list[Person]:
+        """List the present batch, the likeliest first. Somebody who was drawn twice appears once."""
+        batch, shown = self.sitting.game.show()
+        rows, positions = np.unique(batch.rows, return_index=True)
+        facts = plain_facts(self.sitting.X.iloc[rows], self._words)
+        people = map(Person, positions, map(self._name_of, rows), shown[positions], facts)
+        return sorted(people, key=lambda person: -person.probability)
+
+    def _name_of(self, row: int) -> str:
+        return f"Person {row + 1 if self._ids is None else plain_value(self._ids[row])}"
+
+    def _certified(self) -> str:
+        return percent_up(certify(self.sitting).beta())

@@ -3,21 +3,16 @@
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib.resources import files
 from typing import Any
 
 import anywidget
 import ipywidgets as widgets
 
-from .._utils.markup import text
+from ..pages import asset, render, render_verbatim
 from ..sitting.file import Stale
 
 DOUBLE_CLICK = 0.5  # seconds
 COUNTED_ONCE = '<p class="fl-message"><small>A double click counts once.</small></p>'
-
-
-def asset(name: str, package: str = "fairlib.widgets") -> str:
-    return files(package).joinpath(name).read_text(encoding="utf-8")
 
 
 class Assistant(anywidget.AnyWidget):
@@ -26,7 +21,7 @@ class Assistant(anywidget.AnyWidget):
     It shows nothing else.
     """
 
-    _esm = asset("assistant.js")
+    _esm = str(asset("fairlib.widgets", "assistant.js"))
 
     def __init__(self, keys: Mapping[str, Callable[[], None]]) -> None:
         super().__init__()
@@ -55,9 +50,9 @@ class Screen(widgets.VBox):  # type: ignore[misc]
         self.add_class("fl-panel")
 
     def _lay_out(self, *parts: Any) -> None:
-        style = asset("figures.css", "fairlib.report") + asset("panel.css")
+        style = asset("fairlib.report", "figures.css") + asset("fairlib.widgets", "panel.css")
         self.children = [
-            widgets.HTML(f"<style>{style}</style>", layout={"display": "none"}),
+            widgets.HTML(render_verbatim("style.html", style=style), layout={"display": "none"}),
             Assistant(self._shortcuts),
             *parts,
         ]
@@ -88,8 +83,11 @@ class Screen(widgets.VBox):  # type: ignore[misc]
         except Exception as error:  # ipywidgets would swallow it
             self._say(str(error) or type(error).__name__, "fl-error")
 
+    def _html(self, template: str, **context: object) -> str:
+        return str(render(template, chance_of=self._outcome, words=self._words, **context))
+
     def _say(self, message: str, style: str = "") -> None:
-        self._message.value = f'<p class="fl-message {style}">{text(message)}</p>'
+        self._message.value = self._html("message.html", message=message, style=style)
 
 
 def row(styles: str, *parts: Any) -> Any:

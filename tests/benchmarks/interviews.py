@@ -59,7 +59,7 @@ def curve(name: str, seeds: range = SEEDS) -> pd.Series:
         policies["logistic regression, with a cut-off"] = 1.0 * (regression >= 0.5)
         for ablation in (chosen_pairs_at_real_gaps, random_pairs_at_chosen_gaps):
             interview = fl.Interview.teach(X, y, folder=None, seed=seed)
-            interview.parts.chooser = partial(ablation, interview.parts.guesser)
+            interview._parts.chooser = partial(ablation, interview.guesser)
             policies[f"40 {ablation.__name__.replace('_', ' ')}"] = interview.simulate(auditor, 40).model
         for questions in ["random", "chosen"]:
             interview = fl.Interview.teach(X, y, folder=None, seed=seed, questions=questions)

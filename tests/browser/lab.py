@@ -102,7 +102,7 @@ class Server:
 class Room(Server):
     def __init__(self, folder: Path, *options: str) -> None:
         program = str(Path(sys.executable).with_name("fairlib-course"))
-        super().__init__(folder, program, "play", "--Voila.ip=127.0.0.1", "--port={port}", *options)
+        super().__init__(folder, program, "play", "--ip=127.0.0.1", "--port={port}", *options)
 
     def link(self, who: str = "students") -> str:
         while not (found := re.search(rf"For {who}: +(\S+)", self.log.read_text())):

@@ -105,7 +105,7 @@ def test_a_wrong_token_gets_no_page_and_a_right_one_no_file(room, browser):
     expect(page.locator("main")).to_contain_text("Ask your lecturer for the link")
     assert page.evaluate(SOCKET, room.url.replace("http", "ws") + "/screen") == "error"
     room.enter(page, "Curious", then=None)
-    for path in ["voila/files/panel.ipynb", "voila/files/00_start_here.ipynb", "sittings", "api/contents"]:
+    for path in ["panel.ipynb", "files/00_start_here.ipynb", "sittings", "api/contents"]:
         assert page.request.get(f"{room.url}/{path}").status in (403, 404)
     page.goto(f"{room.url}/mistyped")
     expect(page.locator("main")).to_contain_text("Ask your lecturer for the link")

@@ -211,7 +211,7 @@ def test_a_stale_tab_and_a_failed_save_change_nothing(X, y, tmp_path, monkeypatc
 
 def test_a_wrong_file_or_table_is_named(X, y, tmp_path):
     path = short(X, y, folder=tmp_path).simulate(by_age(X), 1).path
-    assert json.loads(path.read_bytes())["format"] == 1
+    assert json.loads(path.read_bytes())["format"] == 3
     for load, cause in [
         (lambda: fl.Interview.load(path, X.assign(age=1), y), "differ: age"),
         (lambda: fl.Interview.load(path, X), "same y"),
@@ -263,7 +263,7 @@ def test_a_withdrawn_answer_and_cant_say_teach_the_guess_nothing(X, y):
     for answer in ("unfair", "can't say"):
         interview.answer(answer)
     interview.withdraw(0)
-    assert interview.parts.guesser.guess(interview.answers) is interview.parts.guesser.guess([])
+    assert interview.guesser.guess(interview.answers) is interview.guesser.guess([])
 
 
 def test_held_out_labels_play_no_part(X, y):

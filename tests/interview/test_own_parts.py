@@ -1,6 +1,5 @@
 """A researcher's own chooser and class, and sweeps of them."""
 
-import pickle
 from dataclasses import dataclass
 
 import numpy as np
@@ -97,7 +96,6 @@ def test_stumps_are_stored_and_reopen_by_themselves(X, y, tmp_path, as_array):
     for model in (fl.Interview.load(first.path, X, y).model, fl.load_model(tmp_path / "model")):
         assert model.policy.hypotheses.names == stumps.names
         assert (model.chances(X) == first.model.chances(X)).all()
-    assert pickle.loads(pickle.dumps(first)).answers == first.answers
 
 
 def test_a_class_that_cannot_serve_is_refused(X, y):

@@ -224,11 +224,13 @@ def test_an_explanation_keeps_text_as_text():
 def test_no_rule_is_about_a_handful_of_people():
     table = pd.concat([X, X[:6].assign(town="Warsaw")], ignore_index=True)
     labels = np.r_[y, [1] * 6]
-    assert "town is Warsaw" in fl.scores(table, labels).names
-    assert not any(
-        "is Warsaw" in name
-        for name in fl.Interview.teach(table, labels, folder=None).model.policy.hypotheses.names
-    )
+    assert "town is Warsaw" in fl.scores(table, labels, min_share=0).names
+    for model in (
+        fl.Interview.teach(table, labels, folder=None).model,
+        fl.Sitting.teach(table, labels, folder=None).model,
+        fl.AuditedClassifier(n_rounds=1).fit(table, labels).model_,
+    ):
+        assert not any("is Warsaw" in name for name in model.policy.hypotheses.names)
 
 
 def test_the_report_is_one_page_and_her_text_stays_text(hers, tmp_path):
@@ -271,7 +273,7 @@ def test_a_model_agrees_with_its_policy_its_certificates_and_scikit_learns_score
     )
     assert (model.policy.probabilities(X) == chances).all()
     assert model.policy.heaviest(1000).sum() == pytest.approx(1)
-    assert kind == "sitting" or (fl.certify(model).policy.probabilities(X) == chances).all()
+    assert kind == "sitting" or (fl.certify(model).policy.chances(X) == chances).all()
     assert get_scorer("roc_auc")(model, X, truth) == pytest.approx(roc_auc_score(y, chances))
 
 

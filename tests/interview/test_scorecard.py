@@ -1,7 +1,6 @@
 """Twins, the scorecard, and its certificate."""
 
 import json
-import pickle
 import subprocess
 import sys
 
@@ -48,7 +47,7 @@ def moves(model, column, values):
 
 
 def shown(interview, answer):
-    return interview.parts.people.shown(Pair.of(answer))
+    return interview.people.shown(Pair.of(answer))
 
 
 @pytest.fixture(scope="module")
@@ -197,8 +196,8 @@ def test_a_costly_complaint_is_asked_again_about_another_person(again, binds, co
 
 def test_a_change_is_repeated_only_on_people_who_can_have_it():
     interview = begin(questions=about("sex"))
-    people = interview.parts.people
-    again = interview.parts.candidates.like(people.pairs([interview.question.pair]), people.pool)
+    people = interview.people
+    again = interview._parts.candidates.like(people.pairs([interview.question.pair]), people.pool)
     assert len(again) > 500 and set(people.table.role.iloc[again.base]) == {"single"}
 
 
@@ -231,8 +230,8 @@ def test_a_cheap_complaint_and_the_last_one_bind_at_once():
 
 def test_cant_say_moves_on_to_another_column():
     interview = answer_all(begin(n_questions=4), "can't say")
-    asked = interview.parts.people.pairs(map(Pair.of, interview.answers[:4]))
-    assert len(set(interview.parts.guesser.differences.subjects(asked))) == 4
+    asked = interview.people.pairs(map(Pair.of, interview.answers[:4]))
+    assert len(set(interview.guesser.differences.subjects(asked))) == 4
 
 
 @pytest.mark.parametrize("stop", [3, 9, None])
@@ -245,7 +244,7 @@ def test_it_resumes_without_fitting_and_undoes(tmp_path, monkeypatch, stop, sour
     monkeypatch.delattr("fairlib.interview.families.scorecards.fit_parts")
     loaded = fl.Interview.load(first.path, X.iloc[:, ::-1], given["y"])
     repeated = begin(folder=tmp_path, n_questions=8, **given).simulate(AUDITOR, 0)
-    for again in (loaded, pickle.loads(pickle.dumps(first)), repeated):
+    for again in (loaded, repeated):
         assert again.answers == first.answers and str(again.question) == str(first.question)
         assert (again.model.chances(X) == first.model.chances(X)).all()
     again.undo()

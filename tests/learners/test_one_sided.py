@@ -7,7 +7,7 @@ import fairlib as fl
 from fairlib.auditors import MatrixDistance
 from fairlib.game import Batch, FixedSequence
 from fairlib.hypotheses import ClassifierClass, Labellings
-from fairlib.learners import LEARNERS, ContextFTPL, Explorer, Hedge, Reduction
+from fairlib.learners import LEARNERS, ContextFTPL, Explorer, Exploring, Hedge, Reduction
 
 each_learner = pytest.mark.parametrize("learner", LEARNERS.values())
 
@@ -95,6 +95,14 @@ def test_what_needs_hidden_labels_is_refused_by_name(X, y):
             0,
             "one-sided",
         )
+
+
+def test_any_reduction_can_be_wrapped_to_explore(X, y):
+    H, settings = fl.stumps(X), fl.Settings(n_rounds=50, feedback="one-sided")
+    hedge = Hedge(H, settings, None)
+    wrapped = Exploring(Reduction(hedge.online, hedge.penalty), H, settings)
+    ours, theirs = (fl.Game(H, learner, fl.IID(X, y), settings).play(None) for learner in (Hedge, wrapped))
+    assert ours.history.equals(theirs.history) and ours.learner.rate == hedge.rate
 
 
 def test_a_ready_learner_can_be_handed_over(X, y):

@@ -1,12 +1,14 @@
 """From complaints to a model, as a pure function, so that withdrawing one is exact."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..._utils.arrays import Features, Floats
+from ...evaluation.certificate import AnyCertificate
 from ...models import FairModel
 from ...tables.schema import Schema
 from ..people import Pairs, People
@@ -18,7 +20,7 @@ SLACK = 1e-4  # of a chance, for a solver's rounding
 class Family(ABC):
     """A member of the family is given by its *weights*."""
 
-    aim: str  # what `cost` measures
+    ignored: Sequence[str] = ()  # columns that the user has ruled out
     costly: float | None = None  # a complaint that costs more is asked again before it binds
     schema: Schema
     scores: Floats | None = None  # the user's own, for each place
@@ -56,11 +58,15 @@ class Family(ABC):
         """On the training rows."""
 
     @abstractmethod
-    def model(self, weights: Floats, evidence: Any) -> FairModel: ...
+    def model(self, weights: Floats, evidence: AnyCertificate | str) -> FairModel: ...
 
     @abstractmethod
     def features(self, pairs: Pairs) -> Features:
         """The first pair, as the family has encoded it."""
+
+    def reach(self, weights: Floats) -> pd.Series:
+        """Return the most that each column alone can move a chance, for the columns where that is known."""
+        return pd.Series(dtype=float, name="reach")
 
     def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
         """What people with these scores would get by means that are particular to this family."""

@@ -9,18 +9,18 @@ import pandas as pd
 from ..._utils.arrays import Features, Floats
 from ..._utils.checks import one_of, require_both_labels
 from ..._utils.storage import digest
+from ...evaluation.certificate import AnyCertificate
 from ...hypotheses import ListedClass, Policy, scores, stumps
 from ...hypotheses.listed import require_listed
 from ...hypotheses.rules import TableSignals, from_plain, to_plain, with_steps
 from ...models import FairModel
 from ...models.explanation import typical_people
-from ...models.repair import Repair
-from ...sitting.file import series_name
+from ...models.repair import Repair, RepairedPolicy
 from ...tables.anonymous import anonymous_columns
 from ...tables.encoding import Column
 from ...tables.schema import Schema
 from ..people import Pairs, People
-from ..plan import MIN_SHARE, fitted_rows
+from ..plan import Own, fitted_rows
 from ..record import InterviewRecord, Limits
 from .family import Family
 from .goals import Accurate, Faithful
@@ -69,29 +69,25 @@ class Mixture(Family):
 
 
 class AccurateMixture(Mixture):
-    aim = "error"
+    """The most accurate mixture of rules."""
 
-    def __init__(self, record: InterviewRecord, people: People, own: Any) -> None:
-        if not record.hypotheses and not (
-            isinstance(own, ListedClass) and _hash(own, people) == record.rules
+    def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
+        hypotheses = from_plain(record.hypotheses) if record.hypotheses else own.hypotheses
+        if not isinstance(hypotheses, ListedClass) or not (
+            record.hypotheses or _hash(hypotheses, people) == record.rules
         ):
             raise ValueError("No file holds the code of your own rules. Pass the same as hypotheses=.")
-        hypotheses = from_plain(record.hypotheses) if record.hypotheses else own
         super().__init__(record, people, hypotheses)
         self.goal = Accurate(np.array(record.error_rates), hypotheses.constant)
         self._typical = typical_people(self.schema.columns, people.table.iloc[people.pool])
 
     @staticmethod
-    def request(record: InterviewRecord, people: People, hypotheses: Any) -> InterviewRecord:
-        """Each class has a series of files of its own."""
-        if isinstance(hypotheses, str):
-            one_of("hypotheses, if not a listed class,", hypotheses, ["scores", "stumps"])
-        else:
-            hypotheses = _hash(require_listed(hypotheses, "An interview"), people)
-        if hypotheses == "scores":
-            return record
-        series = series_name(record.auditor, [record.series, hypotheses])
-        return replace(record, rules=hypotheses, series=series)
+    def name_of(hypotheses: ListedClass | str, people: People) -> str | None:
+        """Identify a class by its name or its hash. The usual one, "scores", goes without."""
+        if not isinstance(hypotheses, str):
+            return _hash(require_listed(hypotheses, "An interview"), people)
+        one_of("hypotheses, if not a listed class,", hypotheses, ["scores", "stumps"])
+        return None if hypotheses == "scores" else hypotheses
 
     @staticmethod
     def plan(record: InterviewRecord, people: People, listed: ListedClass | str) -> InterviewRecord:
@@ -100,26 +96,25 @@ class AccurateMixture(Mixture):
         X, labels = people.given.take(rows, axis=0), people.labels[rows]
         require_both_labels(labels)
         if isinstance(listed, str):
-            listed = scores(X, labels, record.seed, min_share=MIN_SHARE) if listed == "scores" else stumps(X)
+            listed = scores(X, labels, record.seed) if listed == "scores" else stumps(X)
         if not listed.constant.any():
             raise ValueError('hypotheses needs a constant rule, such as "never", to meet any complaint.')
         record = replace(record, error_rates=(listed.losses(listed.encode(X), labels) / len(rows)).tolist())
         plain = to_plain(listed) if isinstance(listed.signals, TableSignals) else None
-        return replace(record, hypotheses=plain, format=2 if record.rules else record.format)
+        return replace(record, hypotheses=plain)
 
-    def model(self, weights: Floats, evidence: Any) -> FairModel:
+    def model(self, weights: Floats, evidence: AnyCertificate | str) -> FairModel:
         return FairModel(Policy(self.hypotheses, weights), self.schema, self._typical, self.seed, evidence)
 
 
 class FaithfulMixture(Mixture):
     """The user's score is one more hypothesis, the last, whose votes are not just 0 or 1."""
 
-    aim = "change"
     scores: Floats
 
-    def __init__(self, record: InterviewRecord, people: People, fitted: Any) -> None:
+    def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
         assert record.repair and record.hypotheses
-        self._repair = Repair.from_plain(record.repair, fitted)
+        self._repair = Repair.from_plain(record.repair, own.fitted)
         self.scores = np.array(record.repair["scores"])
         super().__init__(record, people, from_plain(record.hypotheses))
         self._votes = np.column_stack([self._votes, self.scores[people.pool].astype(np.float32)])
@@ -134,17 +129,26 @@ class FaithfulMixture(Mixture):
         pool = people.table.iloc[people.pool]
         own = pd.Series(record.repair["scores"][: len(pool)], name=record.repair["column"])
         approved = own.rank(method="first", pct=True) > 1 - np.clip(own.mean(), 0.1, 0.9)
-        listed = scores(pool, approved.to_numpy(), record.seed, min_share=MIN_SHARE)
+        listed = scores(pool, approved.to_numpy(), record.seed)
         relevance = np.abs((own - own.mean()).to_numpy() @ listed.predict(pool))
         kept = np.union1d([0, 1], relevance.argsort()[-MOST_REPAIR_RULES:])  # 0 and 1 are the constants
         listed = ListedClass(listed.signals, [listed.rules[i] for i in kept], listed.separator)
         return replace(record, hypotheses=to_plain(with_steps(listed, own, N_STEPS)))
 
-    def model(self, weights: Floats, evidence: Any) -> FairModel:
+    def model(self, weights: Floats, evidence: AnyCertificate | str) -> FairModel:
         repair, outcomes = replace(self._repair, kept=float(weights[-1])), self._repair.outcomes
-        policy = Policy(self.hypotheses, weights[:-1] / (weights[:-1].sum() or 1))
-        about = self.schema, self._typical, self.seed, evidence
-        return FairModel(policy, *about, outcomes.classes, outcomes.positive, repair)
+        on_rules = weights[:-1] / (weights[:-1].sum() or 1)
+        policy = RepairedPolicy(self.hypotheses, on_rules, repair, self.schema)
+        return FairModel(
+            policy,
+            self.schema,
+            self._typical,
+            self.seed,
+            evidence,
+            outcomes.classes,
+            outcomes.positive,
+            repair,
+        )
 
     def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
         """The scores, pulled toward their mean until the complaints are met."""

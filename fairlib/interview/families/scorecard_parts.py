@@ -42,8 +42,8 @@ def fit_parts(
     targets: Floats,
     ignore: list[str],
     monotone: Mapping[str, int],
-) -> dict[str, Any]:
-    """The `knots`, the `parts` (2 × knots for each column) and the `base`. Rows come in random order."""
+) -> tuple[list[Knots], list[list[list[float]]], float]:
+    """Fit the knots, the parts (2 × knots for each column) and the base. Rows come in random order."""
     n_knots = int(np.clip(MOST_FEATURES // len(columns), 3, MOST_KNOTS))
     shapes = [
         _ordered_shapes(column, table, n_knots) if column.ordered else _category_shapes(column, table)
@@ -69,11 +69,7 @@ def fit_parts(
         log_odds = offsets + points_of(j)
         _centre(column, wiggle, slots[has_own], points_of(j).mean())
     summed = sum(map(points_of, range(len(columns))), np.zeros(len(table)))
-    return {
-        "knots": [own.knots for own in shapes],
-        "parts": [each.tolist() for each in parts],
-        "base": _base(summed, targets),
-    }
+    return [own.knots for own in shapes], [each.tolist() for each in parts], _base(summed, targets)
 
 
 def _ordered_shapes(column: Column, table: pd.DataFrame, n_knots: int) -> Shapes:

@@ -16,16 +16,18 @@ from scipy.special import expit
 from ..._utils.arrays import Features, Floats
 from ..._utils.checks import listing, require_columns, within_limit
 from ..._utils.logistic import fit_logistic, log_loss
+from ...evaluation.certificate import AnyCertificate, TwinCertificate
 from ...models import FairModel
 from ...models.explanation import typical_people
 from ...models.scorecard import Scorecard
 from ...tables.anonymous import anonymous
 from ...tables.encoding import Column, learn_columns
+from ...tables.outcomes import TwoClasses
 from ...tables.schema import Schema
 from ...tables.twins import changing_together
 from ..people import Pairs, People
-from ..plan import fitted_rows
-from ..record import NEVER_MATTERS, WRONG_WAY, InterviewRecord, Limit, Limits
+from ..plan import Own, fitted_rows
+from ..record import NEVER_MATTERS, WRONG_WAY, InterviewRecord, Limit, Limits, StoredScorecard
 from .family import Family
 from .scorecard_parts import fit_parts
 
@@ -36,21 +38,21 @@ MOST_LEVELS = 1000  # of one column
 class Scorecards(Family):
     """The weights are the base, and then two dials for each column."""
 
-    aim, costly = "log-loss", 0.002
+    costly = 0.002  # of log-loss
 
-    def __init__(self, record: InterviewRecord, people: People) -> None:
+    def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
         super().__init__(record, people)
         assert record.scorecard
         fitted, self._classes = record.scorecard, record.classes
         self.scores = np.array(fitted["scores"]) if fitted["scores"] else None
         pool, columns = people.table.iloc[people.pool], [Column(**column) for column in fitted["columns"]]
-        if not fitted.get("anonymous"):  # stored before format 3
+        if not fitted["anonymous"]:
             known = people.X.iloc[fitted_rows(people.training, record.seed)]
             columns = [replace(anonymous(column, known), median=column.median) for column in columns]
-        self.schema, self._ignored = Schema.of(people.given, columns), fitted["ignore"]
+        self.schema, self.ignored = Schema.of(people.given, columns), fitted["ignore"]
         self._cutoff = record.cutoff
         self._together = [
-            [[j for j in members if columns[j].name not in self._ignored] for members in sets]
+            [[j for j in members if columns[j].name not in self.ignored] for members in sets]
             for sets in changing_together(columns, pool)
         ]
         self._knots, self._parts = fitted["knots"], [np.array(parts) for parts in fitted["parts"]]
@@ -60,10 +62,13 @@ class Scorecards(Family):
         self._values = np.dstack([card.points_of(people.table) for card in alone])
         self._pool = np.c_[np.ones(len(people.pool)), self._values[people.pool].reshape(len(people.pool), -1)]
         self._targets = expit(self._pool @ self._first)
-        self._typical = typical_people(self.schema.without(self._ignored).columns, pool)
+        self._typical = typical_people(self.schema.without(self.ignored).columns, pool)
 
     @staticmethod
-    def request(table: pd.DataFrame, ignore: Any, monotone: Mapping[Any, int] | None) -> dict[str, Any]:
+    def request(
+        table: pd.DataFrame, ignore: Any, monotone: Mapping[Any, int] | None, outcomes: TwoClasses
+    ) -> StoredScorecard:
+        """Check a scorecard's own options, and return them as the record holds them."""
         within_limit("columns for twins", table.shape[1])
         ignore = sorted(set(map(str, ignore if pd.api.types.is_list_like(ignore) else [ignore])))
         if not isinstance(monotone or {}, Mapping) or any(
@@ -78,9 +83,17 @@ class Scorecards(Family):
             raise ValueError(
                 f"monotone names {listing(unordered)}, which has no order. Make it an ordered category."
             )
-        ordered = [name for name in table if getattr(table[name].dtype, "ordered", False)]
+        ordered = [name for name in table.columns if getattr(table[name].dtype, "ordered", False)]
         orders = {name: list(map(str, table[name].cat.categories)) for name in ordered}
-        return {"ignore": ignore, "monotone": monotone, "orders": orders}  # which no fingerprint shows
+        return StoredScorecard(
+            ignore=ignore,
+            monotone=monotone,
+            orders=orders,
+            scores=None,
+            classes=outcomes.classes,
+            positive=outcomes.positive,
+            decided=outcomes.decided,
+        )
 
     @staticmethod
     def plan(record: InterviewRecord, people: People, targets: Floats, ids: Any) -> InterviewRecord:
@@ -91,9 +104,13 @@ class Scorecards(Family):
             raise ValueError(f"The labels or scores are {targets[rows[0]]:g} in all the training rows.")
         owners = None if ids is None else np.asarray(ids)[rows]
         columns = [anonymous(column, table, owners) for column in learn_columns(table, MOST_LEVELS)]
-        fitted = fit_parts(columns, table, targets[rows], asked["ignore"], asked["monotone"])
-        fitted |= {"columns": list(map(asdict, columns)), "anonymous": True}
-        return replace(record, scorecard=asked | fitted)
+        stored = asked.copy()
+        stored["knots"], stored["parts"], stored["base"] = fit_parts(
+            columns, table, targets[rows], asked["ignore"], asked["monotone"]
+        )
+        stored["columns"] = list(map(asdict, columns))
+        stored["anonymous"] = True
+        return replace(record, scorecard=stored)
 
     def _solve(self, limits: Limits) -> Floats:
         if not limits:
@@ -141,19 +158,32 @@ class Scorecards(Family):
         (ends,), (base,) = self._values[pairs.ends], self._values[pairs.base]
         return np.asarray(np.where(pairs.changed.T, ends, base))
 
-    def model(self, weights: Floats, evidence: Any) -> FairModel:
-        card, classes = self._card(weights).without(self._ignored), self._classes
-        if not isinstance(evidence, str):
-            evidence = replace(evidence, reach=card.reach().to_dict())
-        schema = self.schema.without(self._ignored)
+    def model(self, weights: Floats, evidence: AnyCertificate | str) -> FairModel:
+        card, classes = self._card(weights).without(self.ignored), self._classes
+        if isinstance(evidence, TwinCertificate):
+            evidence = replace(evidence, reach={str(name): most for name, most in card.reach().items()})
+        schema = self.schema.without(self.ignored)
         return FairModel(card, schema, self._typical, self.seed, evidence, classes.classes, classes.positive)
+
+    def reach(self, weights: Floats) -> pd.Series:
+        return self._card(weights).without(self.ignored).reach()
 
     def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
         return {} if self.scores is None else {"your scores": scores}
 
     def _card(self, weights: Floats) -> Scorecard:
-        now, before = ((self._points(each), each.item(0)) for each in (weights, self._first))
-        return Scorecard(self.schema.columns, self._knots, *now, *before, self._cutoff, *self._together)
+        now = self._points(weights)
+        before = self._points(self._first)
+        return Scorecard(
+            self.schema.columns,
+            self._knots,
+            now,
+            weights.item(0),
+            before,
+            self._first.item(0),
+            self._cutoff,
+            *self._together,
+        )
 
     def _points(self, weights: Floats) -> list[list[float]]:
         dials = zip(weights[1::2], weights[2::2], self._parts, strict=True)

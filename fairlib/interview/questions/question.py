@@ -1,5 +1,6 @@
 """A question, the pairs from which it is chosen, and what a kind of question must provide."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -48,26 +49,19 @@ class Offer(NamedTuple):
         return type(self)(self.pairs[positions], self.chances[positions])
 
 
-class _Fields(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Two people, the favoured first, and the chances with which they are to be shown."""
+
     rows: Ints
     probabilities: Floats
     supposed: bool
     checking: bool
-
-
-class Question(_Fields):
-    """Two `people`, the favoured first, and the `probabilities` to show.
-
-    `rows` are the rows of X that they are, or from which they take the values in which they differ.
-    `supposed` says that the probabilities are nearer together than the model's own, and `checking` that the
-    question belongs to the check.
-    """
-
-    pair: Pair  # these two are no fields, since programs unpack a question into four
+    pair: Pair
     people: pd.DataFrame
 
-    @classmethod
-    def about(cls, people: People, pair: Pair, shown: Floats, own: Floats, checking: bool) -> Self:
-        question = cls(np.array(pair[:2]), shown, not np.array_equal(shown, own), checking)
-        question.pair, question.people = pair, people.shown(pair)
-        return question
+
+def question_about(people: People, pair: Pair, shown: Floats, own: Floats, checking: bool) -> Question:
+    """Ask about a pair at the chances `shown`, to whom the model itself gives the chances `own`."""
+    supposed = not np.array_equal(shown, own)
+    return Question(np.array(pair[:2]), shown, supposed, checking, pair, people.shown(pair))

@@ -1,21 +1,21 @@
 """Questions about two real people."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..._utils.arrays import Bools, Ints
 from ...evaluation import CheckCertificate
+from ...tables.encoding import Column
 from ..people import Pairs, People
 
 N_DRAWN = 20_000
 
 
-@dataclass
 class RealPairs:
-    people: People
     certificate = CheckCertificate
     margin = 0.01
+
+    def __init__(self, people: People, columns: list[Column], seed: int) -> None:
+        self.people = people
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
         return self.people.real(rng.choice(fresh, (N_DRAWN if len(fresh) else 0, 2)))

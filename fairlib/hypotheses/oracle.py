@@ -1,0 +1,61 @@
+"""All that the method needs of a hypothesis class: an oracle and a separator.
+
+An *oracle* is a training routine. Given weighted examples, it returns the hypothesis with the least weighted
+error. A *separator* is a small set of people on at least one of whom any two hypotheses disagree.
+
+Context-FTPL reaches its class through these two alone, so the class may be far too large to list.
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from .._utils.arrays import Features, Floats, Table
+from .policy import Deployable, Listed, Policy
+
+
+class Oracle(Protocol):
+    """A training routine. It keeps the examples that it is given, so that it can keep them summed up."""
+
+    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
+        """Take more weighted examples."""
+
+    def leaders(self, noise: Floats) -> Deployable:
+        """Find a leader for each row ν of `noise`, and return the even mixture of those leaders.
+
+        The leader minimises  error(h) + Σ over x in the separator of ν_x·h(x).
+        """
+
+
+class HypothesisClass(Protocol):
+    """A class H of hypotheses, as the game and Context-FTPL see it."""
+
+    log_size: float  # ln |H|
+    separator: Features
+
+    def encode(self, X: Table) -> Features:
+        """Turn a table into the form that the hypotheses read."""
+
+    def oracle(self) -> Oracle:
+        """Return a new oracle, which has seen no example."""
+
+
+class ListedOracle:
+    """The simplest exact oracle: it keeps every hypothesis's error, and picks the least.
+
+    `oracle_only.py` has oracles for classes that cannot be listed.
+    """
+
+    def __init__(self, hypotheses: Listed, separator: Features) -> None:
+        self.hypotheses = hypotheses
+        self.losses: Floats = np.zeros(len(hypotheses.names))
+        self._separator_votes = hypotheses.votes(separator)
+
+    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
+        self.losses += self.hypotheses.losses(features, labels, weights)
+
+    def leaders(self, noise: Floats) -> Policy:
+        perturbed = self.losses + noise @ self._separator_votes  # a row for each draw of the noise
+        leaders = perturbed.argmin(axis=1)
+        wins = np.bincount(leaders, minlength=len(self.losses))
+        return Policy(self.hypotheses, wins / len(noise))
