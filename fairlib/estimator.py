@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from ._utils.arrays import Floats
+from ._utils.arrays import Floats, Label, Table, Values
 from ._utils.checks import aligned, as_pandas, as_table, listing, whole_number
 from ._utils.migrations import pickled_estimator
 from ._utils.recoding import positive_code
@@ -79,7 +79,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     penalty: float | None = None
     learning_rate: float | str | None = None
     start: str = "uniform"
-    positive: Any = None
+    positive: Label | None = None
     random_state: int | None = 0
     feedback: str = "full"
     exploration: float = Settings.exploration
@@ -87,7 +87,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     n_draws: int | None = None
     trust: bool = False
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Table, y: Values) -> Self:
         """Play the game on these people. If it fails, the model stays as it was."""
         settings = self._settings()
         learner = learner_class(self.learner)
@@ -98,7 +98,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X = as_pandas(X)
         table = as_table(X)
         people = X if isinstance(X, pd.DataFrame | np.ndarray) else table.to_numpy()
-        schema = Schema.of(people)
+        schema = Schema.of(people, table)
         outcomes = _outcomes(y, people)
         classes, positive = _two_classes(outcomes, self.positive)
         labels = outcomes == classes[positive]
@@ -140,18 +140,18 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             exploration=self.exploration,
         )
 
-    def predict_proba(self, X: Any) -> Floats:
+    def predict_proba(self, X: Table) -> Floats:
         """The average policy's probabilities, a column for each of `classes_`."""
         return self.model_.predict_proba(X, trust=self.trust)
 
-    def predict(self, X: Any, cutoff: float | None = None) -> Any:
+    def predict(self, X: Table, cutoff: float | None = None) -> Any:
         """Decisions drawn from the probabilities. A `cutoff` replaces the draw, and undoes the fairness.
 
         A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
         """
         return self.model_.predict(X, cutoff=cutoff, trust=self.trust).astype(self.classes_.dtype)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Table, y: Values, sample_weight: Any = None) -> float:
         """One minus the expected error."""
         probabilities = self.predict_proba(X)
         y = _outcomes(y, X if isinstance(X, pd.DataFrame) else probabilities)
@@ -193,7 +193,7 @@ def _evidence_of(game: Game) -> Certificate | str:
         return str(refusal)
 
 
-def _outcomes(y: Any, X: Any) -> Any:
+def _outcomes(y: Values, X: Table) -> Any:
     """Return y as one column in the order of X, with the user's own names for the classes."""
     if y is None:
         raise ValueError("AuditedClassifier requires y to be passed, but the target y is None.")
@@ -206,7 +206,7 @@ def _outcomes(y: Any, X: Any) -> Any:
     return column_or_1d(y, warn=True)
 
 
-def _two_classes(y: Any, positive: Any) -> tuple[Any, int]:
+def _two_classes(y: Any, positive: Label | None) -> tuple[Any, int]:
     """The two labels in order, and the position of the positive one."""
     values = pd.unique(y)
     if len(values) != 2:

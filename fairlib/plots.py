@@ -26,8 +26,16 @@ from ._utils.checks import listing, require_columns
 from .tables import write_csv
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
-GREY, BLACK, BROWN, VIOLET = "#8A8A8A", "#222222", "#8C5A2B", "#6A3D9A"
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+GREY = "#8A8A8A"
+BLACK = "#222222"
+BROWN = "#8C5A2B"
+VIOLET = "#6A3D9A"
 COLOURS = {
     "Context-FTPL": BLUE,
     "Hedge": ORANGE,
@@ -101,7 +109,8 @@ def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None
 
 def as_png(figure: Figure) -> bytes:
     """Render and close a figure. A palette makes the file a third of the size, and notebooks store it."""
-    full, small = io.BytesIO(), io.BytesIO()
+    full = io.BytesIO()
+    small = io.BytesIO()
     _save(figure, full, format="png", dpi=DPI, pil_kwargs={"compress_level": 0})
     plt.close(figure)
     Bitmap.open(full).convert("RGB").quantize(96, Bitmap.Quantize.MAXCOVERAGE).save(small, "png")
@@ -137,7 +146,8 @@ def paper_curves(
     (default: all). A line is the mean over seeds, and its band two standard errors. The measures in `log`
     get an axis that is logarithmic above 1. `width` is in inches: the default is one column of two.
     """
-    points, by = sweep.curves_of(results), [by] if isinstance(by, str) else list(by)
+    points = sweep.curves_of(results)
+    by = [by] if isinstance(by, str) else list(by)
     measures = measures or [name for name in results.curves.dropna().iloc[0] if name != "round"]
     require_columns(points, [*by, *measures, *log])
     bands = _bands(points, by, list(measures))
@@ -186,7 +196,9 @@ def _draw_bands(ax: Axes, bands: Any) -> None:
     taken = set(map(COLOURS.get, lines))
     spare = cycle(c for c in [RED, PURPLE, BLACK, SKY, BROWN, BLUE, ORANGE, GREEN] if c not in taken)
     for (name, line), dashes in zip(lines.items(), cycle(["-", "--", "-.", ":"])):
-        colour, mean, spread = COLOURS.get(name) or next(spare), line["mean"], 2 * line["sem"]
+        colour = COLOURS.get(name) or next(spare)
+        mean = line["mean"]
+        spread = 2 * line["sem"]
         ax.plot(line["round"], mean, dashes, color=colour, label=name)
         ax.fill_between(line["round"], mean - spread, mean + spread, color=colour, alpha=0.2, linewidth=0)
 
@@ -274,7 +286,8 @@ def shade_simplex(ax: Axes, directions: Any, limits: Any, colour: str = SKY, alp
     for direction, limit in zip(directions, limits, strict=True):
         clipped = []
         for here, there in zip(polygon, polygon[1:] + polygon[:1], strict=True):
-            over, next_over = direction @ here - limit, direction @ there - limit
+            over = direction @ here - limit
+            next_over = direction @ there - limit
             clipped += [here] if over <= 0 else []
             clipped += [here + over / (over - next_over) * (there - here)] if over * next_over < 0 else []
         polygon = clipped

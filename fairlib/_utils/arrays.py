@@ -15,6 +15,8 @@ Bools = NDArray[np.bool_]
 Features = NDArray[Any]
 # A row for each person, as a user may pass it: a pandas, polars or Arrow table, or an array.
 Table: TypeAlias = pd.DataFrame | IntoDataFrame | NDArray[Any]
+# The same, once a polars or Arrow table has been turned into pandas.
+Frame: TypeAlias = pd.DataFrame | NDArray[Any]
 # One value for each person, such as a label or an id.
 Values: TypeAlias = pd.Series | NDArray[Any] | Sequence[Any]
 # The name of one of the two outcomes.

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from .arrays import Floats
+from .arrays import Floats, Table, Values
 
 LIMITS = {
     "bytes in a file": 2_000_000_000,
@@ -74,7 +74,7 @@ def as_pandas(X: Any) -> Any:
     return found.to_pandas() if isinstance(found, nw.DataFrame | nw.Series) else X
 
 
-def as_table(X: Any) -> pd.DataFrame:
+def as_table(X: Table) -> pd.DataFrame:
     """X as a DataFrame with distinct text names. An array's columns are named "0", "1" and so on."""
     if issparse(X):
         raise TypeError("X is sparse, and sparse input is not supported. Pass X.toarray().")
@@ -134,7 +134,7 @@ def one_column(values: Any) -> Any:
     return array[:, 0] if array.shape[1:] == (1,) else array
 
 
-def binary_labels(y: Any, X: Any) -> Floats:
+def binary_labels(y: Values, X: Table) -> Floats:
     labels = one_column(aligned("y", y, X))
     if labels.ndim != 1 or not {0, 1}.issuperset(labels.tolist()):
         found = listing(pd.unique(labels.ravel()))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from .arrays import Floats
+from .arrays import Floats, Label, Table
 
 CUTOFF = 0.5  # where nothing says otherwise
 
@@ -15,7 +15,7 @@ def decided(chances: Any, cutoff: float | None) -> Any:
     return chances if cutoff is None else (chances >= cutoff) * 1.0
 
 
-def decisions_of(model: Any, X: Any, chances: Floats, positive: Any) -> Floats:
+def decisions_of(model: Any, X: Table, chances: Floats, positive: Label | None) -> Floats:
     """How often each row of X, which has these `chances` of `positive`, gets it by the model's own rule."""
     last = _last_step(model)
     if hasattr(last, "chances") or hasattr(last, "probabilities"):  # one of our models or policies
@@ -25,7 +25,7 @@ def decisions_of(model: Any, X: Any, chances: Floats, positive: Any) -> Floats:
     return np.asarray(decided(chances, CUTOFF))
 
 
-def cutoff_of(model: Any, X: Any, chances: Floats, positive: Any) -> float:
+def cutoff_of(model: Any, X: Table, chances: Floats, positive: Label | None) -> float:
     """The cut-off that gives the model's own decisions on X. If none does, it is one half."""
     decisions = decisions_of(model, X, chances, positive)
     highest_no = chances[decisions < 1].max(initial=0)

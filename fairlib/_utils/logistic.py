@@ -42,10 +42,12 @@ def _newton_step(hessian: Floats, gradient: Floats, rows: Floats, room: Floats) 
     non-negative least squares.
     """
     root = cholesky(hessian, lower=True)
-    pull, z = solve_triangular(root, gradient, lower=True), np.zeros(len(gradient))
+    pull = solve_triangular(root, gradient, lower=True)
+    z = np.zeros(len(gradient))
     if len(rows):
         normals = solve_triangular(root, rows.T, lower=True)
-        system, target = -np.vstack([normals, room + 1e-10 + pull @ normals]), np.r_[z, 1]
+        system = -np.vstack([normals, room + 1e-10 + pull @ normals])
+        target = np.r_[z, 1]
         residual = system @ nnls(system, target, maxiter=50 * len(rows))[0] - target
         z = -residual[:-1] / residual[-1]
     return np.asarray(solve_triangular(root.T, z - pull))

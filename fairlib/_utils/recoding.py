@@ -6,14 +6,15 @@ own encoder can tell, so it is looked for in the calls that led here.
 """
 
 from traceback import walk_stack
-from typing import Any
 
 from sklearn.preprocessing import LabelEncoder
+
+from .arrays import Label
 
 RECODERS = ["sklearn.model_selection", "sklearn.ensemble"]
 
 
-def positive_code(positive: Any) -> Any:
+def positive_code(positive: Label) -> Label:
     """What stands for the label `positive` in a `y` of zeros and ones."""
     callers = [frame for frame, _ in walk_stack(None) if frame.f_globals.get("__package__") in RECODERS]
     for frame in reversed(callers):

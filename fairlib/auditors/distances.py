@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Floats, Ints, Table
 from .._utils.checks import as_table, number_in, require_columns
 from .._utils.trust import refuse
 from ..tables.encoding import Column, as_words, learn_columns
@@ -22,13 +22,13 @@ Distance = Callable[[Any, Any], Any]
 RowDistance = Callable[[Ints, Ints], Floats]  # between positions in one table, broadcast like NumPy
 
 
-def between_rows(distance: Distance, X: Any) -> RowDistance:
+def between_rows(distance: Distance, X: Table) -> RowDistance:
     """The distance on one table. A distance with an `on(X)` method prepares itself, which is much faster."""
     prepared: RowDistance = distance.on(X) if hasattr(distance, "on") else partial(_by_calling, distance, X)
     return prepared
 
 
-def distance_matrix(distance: Distance, X: Any) -> Floats:
+def distance_matrix(distance: Distance, X: Table) -> Floats:
     """The distance between every two rows of a small table."""
     rows = np.arange(len(X))
     return between_rows(distance, X)(rows[:, None], rows)
@@ -55,7 +55,7 @@ class RankDistance:
     array([0.5])
     """
 
-    def __init__(self, X: Any, columns: Sequence[Any] | Mapping[Any, float], scale: float = 1.5) -> None:
+    def __init__(self, X: Table, columns: Sequence[Any] | Mapping[Any, float], scale: float = 1.5) -> None:
         columns = [columns] if isinstance(columns, str) else columns
         weights = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, 1.0)
         number_in("scale", scale, 0, closed=True)
@@ -63,14 +63,15 @@ class RankDistance:
             number_in(f"The weight of {name!r}", weight, 0, closed=True)
         if not any(weights.values()):
             raise ValueError("A distance needs at least one column with a weight above 0.")
-        table, names = as_table(X), [str(name) for name in weights]
+        table = as_table(X)
+        names = [str(name) for name in weights]
         require_columns(table, names)
         self.columns = [Column.learn(table[name]) for name in names]
         self.weights = scale * np.array(list(weights.values())) / sum(weights.values())
 
     __call__ = call_through_rows
 
-    def on(self, X: Any) -> RowDistance:
+    def on(self, X: Table) -> RowDistance:
         places = _places(self.columns, X, Column.rank)
         caps = np.array([1.0 if column.ordered else 0.5 for column in self.columns])
         return partial(_capped_differences, places, caps, self.weights)
@@ -88,11 +89,12 @@ class MeritDistance:
     """
 
     def __init__(
-        self, X: Any, protected: Collection[Any], per_sd: float = 0.4, per_category: float = 0.3
+        self, X: Table, protected: Collection[Any], per_sd: float = 0.4, per_category: float = 0.3
     ) -> None:
         number_in("per_sd", per_sd, 0, closed=True)
         number_in("per_category", per_category, 0, closed=True)
-        table, names = as_table(X), [protected] if isinstance(protected, str) else list(map(str, protected))
+        table = as_table(X)
+        names = [protected] if isinstance(protected, str) else list(map(str, protected))
         require_columns(table, names)
         self.columns = learn_columns(table.drop(columns=names))
         spreads = [column.read(table).std() or 1 for column in self.columns]
@@ -100,7 +102,7 @@ class MeritDistance:
 
     __call__ = call_through_rows
 
-    def on(self, X: Any) -> RowDistance:
+    def on(self, X: Table) -> RowDistance:
         places = _places(self.columns, X, lambda _, numbers: numbers)
         caps = np.array([np.inf if column.ordered else 1 for column in self.columns])
         return partial(_capped_differences, places, caps, self.weights)
@@ -124,7 +126,7 @@ class MatrixDistance:
         return partial(_look_up, self.matrix, X.index.to_numpy())
 
 
-def _places(columns: list[Column], X: Any, scale: Callable[[Column, Floats], Floats]) -> Floats:
+def _places(columns: list[Column], X: Table, scale: Callable[[Column, Floats], Floats]) -> Floats:
     """People × columns: numbers on this `scale`, and a code for every category, known or not."""
     table = as_table(X)
     require_columns(table, [column.name for column in columns])
@@ -151,10 +153,13 @@ def _look_up(matrix: Floats, labels: Ints, i: Ints, j: Ints) -> Floats:
 
 def _by_calling(distance: Distance, X: Any, i: Ints, j: Ints) -> Floats:
     i, j = np.broadcast_arrays(i, j)
-    first, second = X.take(i.ravel(), axis=0), X.take(j.ravel(), axis=0)
+    first = X.take(i.ravel(), axis=0)
+    second = X.take(j.ravel(), axis=0)
     if isinstance(X, pd.DataFrame):  # or pandas would pair the rows by label
-        first, second = first.reset_index(drop=True), second.reset_index(drop=True)
-    forth, back = np.asarray(distance(first, second), float), np.asarray(distance(second, first), float)
+        first = first.reset_index(drop=True)
+        second = second.reset_index(drop=True)
+    forth = np.asarray(distance(first, second), float)
+    back = np.asarray(distance(second, first), float)
     if forth.shape != (i.size,):
         raise ValueError(f"A distance must return a number for each of the {i.size} rows it is given.")
     _require_distances(forth, back)

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from .._utils.arrays import Bools, Floats, Ints
+from .._utils.arrays import Bools, Floats, Ints, Table
 from ..game.rounds import Batch, Verdict
 from .distances import Distance, RowDistance, between_rows, call_through_rows
 from .simulated import ROUNDING, SimulatedAuditor, any_pair
@@ -27,7 +26,8 @@ class VotingPanel:
             if not 0 < rule <= 1:
                 raise ValueError(f"rule must be a share above 0 and at most 1, or a function; got {rule!r}.")
             rule = partial(_at_least, max(math.ceil(rule * len(distances) - ROUNDING), 1))
-        self.members, self.rule = [SimulatedAuditor(distance) for distance in distances], rule
+        self.members = [SimulatedAuditor(distance) for distance in distances]
+        self.rule = rule
         nobody = np.zeros(len(distances), dtype=bool)
         if rule(nobody) or not rule(~nobody):
             raise ValueError("rule must uphold a complaint when all object, and not when nobody does.")
@@ -42,11 +42,12 @@ class PivotDistance:
     """Pair by pair, the distance of the member whose objection tips a monotone rule."""
 
     def __init__(self, distances: Sequence[Distance], rule: Callable[[Bools], Bools]) -> None:
-        self.distances, self.rule = distances, rule
+        self.distances = distances
+        self.rule = rule
 
     __call__ = call_through_rows
 
-    def on(self, X: Any) -> RowDistance:
+    def on(self, X: Table) -> RowDistance:
         return partial(self._pivot, [between_rows(distance, X) for distance in self.distances])
 
     def _pivot(self, members: list[RowDistance], i: Ints, j: Ints) -> Floats:

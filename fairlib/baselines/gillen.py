@@ -17,7 +17,9 @@ class MetricCuts:
     """The diagonals a in [0, largest] that agree with all feedback so far: rows·a ≤ limits."""
 
     def __init__(self, n_features: int, largest: float) -> None:
-        self.rows, self.limits, self.largest = np.empty((0, n_features)), np.empty(0), largest
+        self.rows = np.empty((0, n_features))
+        self.limits = np.empty(0)
+        self.largest = largest
 
     def cut(self, difference: Floats, distance: float, *, at_most: bool) -> None:
         sign = 1 if at_most else -1
@@ -34,12 +36,14 @@ class MetricCuts:
                 self._least(np.zeros(self.rows.shape[1]))
                 return
             except Infeasible:
-                self.rows, self.limits = self.rows[:-1], self.limits[:-1]
+                self.rows = self.rows[:-1]
+                self.limits = self.limits[:-1]
 
     def estimate(self, difference: Floats) -> float:
         """Halfway, in d², between the least and the most that this pair's distance can still be."""
         try:
-            least, most = self._least(difference**2), -self._least(-(difference**2))
+            least = self._least(difference**2)
+            most = -self._least(-(difference**2))
         except Infeasible:
             raise ArithmeticError("No diagonal metric agrees with all the feedback.") from None
         return float(np.sqrt(max(least + most, 0) / 2))
@@ -52,8 +56,10 @@ class FairBandit:
     """Shares one unit of probability among k people, by optimistic reward, within the estimated metric."""
 
     def __init__(self, n_features: int, largest: float, tolerance: float) -> None:
-        self.cuts, self.tolerance = MetricCuts(n_features, largest), tolerance
-        self.gram, self.moment = np.eye(n_features), np.zeros(n_features)
+        self.cuts = MetricCuts(n_features, largest)
+        self.tolerance = tolerance
+        self.gram = np.eye(n_features)
+        self.moment = np.zeros(n_features)
         self._estimates: dict[tuple[int, int], float] = {}
 
     def allocate(self, people: Floats) -> Floats:
@@ -62,7 +68,8 @@ class FairBandit:
         pairs = combinations(range(len(people)), 2)
         self._estimates = {(i, j): self.cuts.estimate(people[i] - people[j]) for i, j in pairs}
         one = np.eye(len(people))
-        gaps, limits = np.array([one[i] - one[j] for i, j in self._estimates]), [*self._estimates.values()]
+        gaps = np.array([one[i] - one[j] for i, j in self._estimates])
+        limits = [*self._estimates.values()]
         rows = np.vstack([gaps, -gaps, np.ones(len(people))])
         return minimise(-optimism, rows, [*limits, *limits, 1]).clip(0, 1)
 

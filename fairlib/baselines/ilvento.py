@@ -45,7 +45,8 @@ def _bracket(arbiter: SimulatedArbiter, r: int, precision: float) -> tuple[Float
     """Sort people by distance from r, then bisect until each range spans at most `precision`."""
     n = len(arbiter.distances)
     order = sorted(range(n), key=cmp_to_key(partial(arbiter.compare, r)))
-    low, high = np.empty(n), np.empty(n)
+    low = np.empty(n)
+    high = np.empty(n)
 
     def ask(place: int) -> float:
         low[order[place]] = high[order[place]] = answer = arbiter.number(r, order[place])
@@ -53,7 +54,8 @@ def _bracket(arbiter: SimulatedArbiter, r: int, precision: float) -> tuple[Float
 
     def bisect(first: int, last: int, near: float, far: float) -> None:
         if far - near <= precision or last - first < 2:
-            low[order[first + 1 : last]], high[order[first + 1 : last]] = near, far
+            low[order[first + 1 : last]] = near
+            high[order[first + 1 : last]] = far
         else:
             middle = (first + last) // 2
             between = ask(middle)

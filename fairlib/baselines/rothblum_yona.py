@@ -33,7 +33,9 @@ def fit_with_hinge(
     # The variables are w⁺ and w⁻, with w = w⁺ − w⁻, and then each pair's hinge.
     x = np.column_stack([np.ones(len(features)), features])
     x = np.hstack([x, -x]) / 2
-    gaps, hinges, n = x[pairs[:, 0]] - x[pairs[:, 1]], -sparse.eye(len(pairs)), x.shape[1]
+    gaps = x[pairs[:, 0]] - x[pairs[:, 1]]
+    hinges = -sparse.eye(len(pairs))
+    n = x.shape[1]
     rows = sparse.bmat(
         [
             [gaps, hinges],

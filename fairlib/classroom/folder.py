@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._utils.arrays import Table, Values
 from ..interview import Interview, load_record
 from .lesson import KINDS, Lesson, Run, kind_of
 
@@ -19,7 +20,7 @@ class HandedIn(NamedTuple):
     unused: dict[str, str]
 
 
-def read_class(folder: str | Path, X: Any, y: Any) -> HandedIn:
+def read_class(folder: str | Path, X: Table, y: Values) -> HandedIn:
     """One interview or sitting for each student, from every file in and under `folder`, whatever its ending.
 
     Of several by one student the finished, then the longest, then the latest counts. Records about other
@@ -43,7 +44,9 @@ def read_kinds(folder: str | Path, lesson: Lesson) -> dict[str, HandedIn]:
 
 
 def _every_file(folder: str | Path, load: Callable[[Path], Run]) -> HandedIn:
-    folder, runs, unused = Path(folder).expanduser(), {}, {}
+    folder = Path(folder).expanduser()
+    runs = {}
+    unused = {}
     if not folder.is_dir():
         raise ValueError(f"There is no folder {str(folder)!r}.")
     for path in sorted(folder.rglob("*"), reverse=True):

@@ -17,7 +17,8 @@ from ..tables import load_dataset
 Run = Interview | Sitting
 KINDS = {"scorecard": "Twins", "interview": "Two real people", "sitting": "Ten people at a time"}
 COLUMNS = ["checking", "months", "amount", "history", "savings", "employed", "housing", "age"]
-N_COMMON, N_CENSUS = 6, 6000
+N_COMMON = 6
+N_CENSUS = 6000
 SCHOOLING = {  # by the highest of the census's grades that each takes in
     8: "no diploma",
     9: "high school",
@@ -53,7 +54,10 @@ class Lesson:
 
     def __init__(self, seed: int = 0, twins: bool = False) -> None:
         german = load_dataset("german")
-        self.X, self.y, self.seed, self.twins = german.X[COLUMNS], german.y, seed, twins
+        self.X = german.X[COLUMNS]
+        self.y = german.y
+        self.seed = seed
+        self.twins = twins
         self.words = german.words | {"hours": "hours a week"}
 
     @property
@@ -70,7 +74,7 @@ class Lesson:
         )
 
     @cached_property
-    def census(self) -> "tuple[pd.DataFrame, pd.Series[int]]":
+    def census(self) -> tuple[pd.DataFrame, pd.Series]:
         """The scorecard's table and labels. Marital status is left out, since it would stand in for sex."""
         adult = load_dataset("adult")
         people = adult.X[:N_CENSUS]

@@ -29,10 +29,12 @@ class Lobby(Screen):
         self, folder: str | Path, lesson: Lesson, browser: str | None = None, name: str | None = None
     ) -> None:
         super().__init__(lesson.outcome, lesson.words)
-        self._folder, self._lesson = Path(folder), lesson
+        self._folder = Path(folder)
+        self._lesson = lesson
         self._names = Names(self._folder, browser or secrets.token_hex(16))
         self._visitor: dict[str, Any] = {"name": name} if name else self._names.visitor()
-        self._remembering, self._body = not name, widgets.VBox()
+        self._remembering = not name
+        self._body = widgets.VBox()
         if browser:
             self.how_to_refresh = "Reload the page"
         self._lay_out(self._body, self._message)
@@ -55,9 +57,8 @@ class Lobby(Screen):
 
     def _welcome(self) -> None:
         # Sent letter by letter, the end of a name could arrive after the press that submits it.
-        name, code = (
-            widgets.Text(description=f"Your {w}", continuous_update=False) for w in ("name", "code")
-        )
+        name = widgets.Text(description="Your name", continuous_update=False)
+        code = widgets.Text(description="Your code", continuous_update=False)
         set_visible(code, False)
 
         def enter() -> None:
@@ -76,7 +77,8 @@ class Lobby(Screen):
         )
 
     def _menu(self) -> None:
-        name, code = self._visitor["name"], self._visitor.get("code")
+        name = self._visitor["name"]
+        code = self._visitor.get("code")
         saved = saved_records(self._folder, name).query("verdicts > 0").to_dict("records")
         hello = self._html("room/hello.html", name=name, code=code)
         go = {

@@ -17,8 +17,10 @@ class Mirror:
 
     def picture(self) -> dict[str, Any]:
         """The whole `screen`, unless it is as it was."""
-        earlier, self._widgets = self._widgets, {}
-        drawn, self._drawn = self._drawn, self._node(self._screen)
+        earlier = self._widgets
+        self._widgets = {}
+        drawn = self._drawn
+        self._drawn = self._node(self._screen)
         _close(widget for key, widget in earlier.items() if key not in self._widgets)
         return {} if drawn == self._drawn else {"screen": self._drawn}
 

@@ -36,7 +36,7 @@ class Opinions:
         if isinstance(first, Interview) and self.about_twins:
             self.blank = Interview(first.record.blank(), None, first.people, Own())
         else:
-            self.blank = Interview.teach(first.X, first.labels, folder=None, seed=first.seed)
+            self.blank = Interview.teach(first.X, np.asarray(first.labels), folder=None, seed=first.seed)
         self._outcome = Outcome(self.blank)
         self._ballots = {student: ballots_of(run) for student, run in records.items()}
         self._limits = {student: _limits(ballots) for student, ballots in self._ballots.items()}

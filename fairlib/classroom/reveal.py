@@ -21,7 +21,9 @@ class Reveal(Screen):
 
     def __init__(self, folder: str | Path, lesson: Lesson) -> None:
         super().__init__(lesson.outcome, lesson.words)
-        self._folder, self._lesson, self._page = Path(folder), lesson, widgets.HTML()
+        self._folder = Path(folder)
+        self._lesson = lesson
+        self._page = widgets.HTML()
         self._folder.mkdir(parents=True, exist_ok=True)
         self._kind: str | None = None  # until one is chosen, the commonest is shown
         self._views = {kind: self._button(kind, partial(self._choose, kind)) for kind in KINDS}

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-PASSED, NOT_YET = "✓ Correct.", "✗ Not yet"
+PASSED = "✓ Correct."
+NOT_YET = "✗ Not yet"
 
 
 class SelfCheck:

@@ -36,13 +36,15 @@ class Guarantee(NamedTuple):
     @property
     def regret(self) -> Bound:
         """A negative price is charged for every round."""
-        k, T = self.settings.batch_size, self.settings.n_rounds
+        k = self.settings.batch_size
+        T = self.settings.n_rounds
         return Bound(self.budget + max(-self.price, 0) * T, k * T)
 
     @property
     def complaints(self) -> Bound:
         """Regret can be as low as −kT, and the complaints may use up all that slack."""
-        k, T = self.settings.batch_size, self.settings.n_rounds
+        k = self.settings.batch_size
+        T = self.settings.n_rounds
         return Bound((self.budget + k * T) / self.price if self.price > 0 else math.inf, T)
 
 
@@ -53,7 +55,8 @@ def reduction(settings: Settings, penalty: float, fake_regret: float) -> Guarant
 
 def hedge(settings: Settings, log_size: float, rate: float, penalty: float) -> Guarantee:
     """(2): Hedge from a uniform start, on any arrivals, with a sound auditor."""
-    k, T = settings.batch_size, settings.n_rounds
+    k = settings.batch_size
+    T = settings.n_rounds
     price = penalty * (settings.epsilon - rate * (k + penalty) / 2)
     return Guarantee(price, log_size / rate + rate * k**2 * T / 8, settings)
 
@@ -63,7 +66,9 @@ def ftpl(settings: Settings, separator_size: int, rate: float, penalty: float) -
 
     A mixture of finitely many draws pays for the difference: see `mixture_deviation`.
     """
-    k, T, s = settings.batch_size, settings.n_rounds, separator_size
+    k = settings.batch_size
+    T = settings.n_rounds
+    s = separator_size
     price = penalty * (settings.epsilon - 2 * rate * s * (k + penalty))
     return Guarantee(price, s / rate + rate * s * k**2 * T / 2, settings)
 
@@ -73,7 +78,8 @@ def remembering(settings: Settings, log_size: float, rate: float) -> Guarantee:
 
     After a warm start, pass as `log_size` the KL divergence from the fair policy to the start.
     """
-    k, T = settings.batch_size, settings.n_rounds
+    k = settings.batch_size
+    T = settings.n_rounds
     price = max(settings.epsilon - rate * k / 2, 0) ** 2 / (2 * rate)
     return Guarantee(price, log_size / rate + rate * k**2 * T / 8, settings)
 
@@ -132,10 +138,14 @@ def end_to_end(settings: Settings, separator_size: int, log_size: float, delta: 
     With probability 1 − δ, the average policy has this "excess risk" over Q_α, and is (α' + λ, λ)-fair.
     The auditor must be sound and complete.
     """
-    k, T, s, epsilon = settings.batch_size, settings.n_rounds, separator_size, settings.epsilon
+    k = settings.batch_size
+    T = settings.n_rounds
+    s = separator_size
+    epsilon = settings.epsilon
     if 128 * (s / epsilon) ** 2 > T:
         raise ValueError(f"The theorem needs 128·s²/ε² = {128 * (s / epsilon) ** 2:,.0f} rounds; got {T:,}.")
-    regret, complaints = s * k * math.sqrt(2 * T), 18 * s * math.sqrt(2 * T) / epsilon**2
+    regret = s * k * math.sqrt(2 * T)
+    complaints = 18 * s * math.sqrt(2 * T) / epsilon**2
     width = math.sqrt(beta_sum(math.floor(complaints), T, delta / 2).value / T) + 1 / T
     return {
         "regret": Bound(regret, k * T),

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._utils.arrays import Label, Table
 from .._utils.checks import number_in, whole_number
 from .._utils.wording import in_points_up
 from ..game import IID, Auditor, Game, Settings
@@ -54,7 +55,8 @@ class Certificate(_Curve):
 
     def beta(self, alpha: float | None = None) -> float:
         """The most that the share of violating pairs can be at `alpha` (default: α + ε). 1 is vacuous."""
-        tolerance, T = self.settings.tolerance, self.settings.n_rounds
+        tolerance = self.settings.tolerance
+        T = self.settings.n_rounds
         alpha = tolerance if alpha is None else alpha
         number_in("alpha", alpha, 0, closed=True)
         if alpha < tolerance - 1e-12:
@@ -163,7 +165,8 @@ def certify(run: Any, delta: float = 0.05) -> Any:
 
 def certify_game(game: Game) -> Certificate:
     """Certify a finished game, or raise a ValueError that says why it has no certificate."""
-    log, settings = game.log.columns(), game.settings
+    log = game.log.columns()
+    settings = game.settings
     if not (log["random"].all() and game.arrivals.iid):
         raise ValueError("No certificate: the arrivals were not i.i.d., so they represent no population.")
     if not log["audited"].all():
@@ -189,7 +192,7 @@ def certify_game(game: Game) -> Certificate:
 
 def acceptance_audit(
     model: Any,
-    X: Any,
+    X: Table,
     auditor: Auditor,
     *,
     n_batches: int = 100,
@@ -197,7 +200,7 @@ def acceptance_audit(
     epsilon: float = 0.1,
     batch_size: int = 10,
     delta: float = 0.05,
-    positive: Any = None,
+    positive: Label | None = None,
     seed: int = 0,
 ) -> Certificate:
     """Show fresh batches from X to the auditor, and certify a frozen policy, model or column of scores.

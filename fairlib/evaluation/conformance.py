@@ -24,10 +24,12 @@ def check_learner(learner: LearnerClass, feedback: str = "full") -> None:
     X = pd.DataFrame({"savings": np.arange(20) % 4, "postcode": np.arange(20) // 10})
     y = X.postcode  # only what the auditor ignores predicts the label
     auditor = SimulatedAuditor(RankDistance(X, ["savings"]))
-    hypotheses, settings = stumps(X), Settings(epsilon=0.3, batch_size=4, n_rounds=ROUNDS)
+    hypotheses = stumps(X)
+    settings = Settings(epsilon=0.3, batch_size=4, n_rounds=ROUNDS)
 
     def play(hearing: bool) -> tuple[Game, int]:
-        game, flagged = Game(hypotheses, learner, IID(X, y), settings, 0, feedback), 0
+        game = Game(hypotheses, learner, IID(X, y), settings, 0, feedback)
+        flagged = 0
         for _ in range(ROUNDS):
             policy = game.policy
             _require(isinstance(policy, Policy), "policy() must return a Policy(hypotheses, weights)")
@@ -36,7 +38,8 @@ def check_learner(learner: LearnerClass, feedback: str = "full") -> None:
             proper = (weights >= 0).all() and np.isclose(weights.sum(), 1)
             _require(proper, "a policy's weights must be finite, not negative, and sum to 1")
             batch, shown = game.show()
-            features, verdict = batch.features.copy(), auditor(batch, shown)
+            features = batch.features.copy()
+            verdict = auditor(batch, shown)
             flagged += verdict is not None
             game.step(verdict if hearing else None)
             _require(np.array_equal(weights, policy.weights), "update() changed a deployed policy: copy it")
@@ -44,7 +47,9 @@ def check_learner(learner: LearnerClass, feedback: str = "full") -> None:
         return game, flagged
 
     global_state = pickle.dumps(np.random.get_state())  # noqa: NPY002
-    (game, heard), (again, _), (deaf, ignored) = play(True), play(True), play(False)
+    (game, heard) = play(True)
+    (again, _) = play(True)
+    (deaf, ignored) = play(False)
     untouched = global_state == pickle.dumps(np.random.get_state())  # noqa: NPY002
     _require(untouched and game.history.equals(again.history), "all chance must come from the given rng")
     error = expected_error(deaf.average_policy.probabilities(X), y)

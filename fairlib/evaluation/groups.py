@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Label, Values
 from .._utils.checks import aligned, as_pandas, as_probabilities, listing, one_of, whole_number
 from ..tables.encoding import MISSING
 
 
 def group_report(
-    y_true: Any, y_pred: Any, groups: Any, positive: Any = 1, *, kind: str | None = None
+    y_true: Values, y_pred: Values, groups: Any, positive: Label = 1, *, kind: str | None = None
 ) -> pd.DataFrame:
     """A row a group: count, selection_rate, error_rate, false_positive_rate and false_negative_rate.
 
@@ -27,7 +27,8 @@ def group_report(
     {'a': 1.0, 'b': 0.0}
     """
     truth, predicted, groups = _in_one_order(y_true=y_true, y_pred=y_pred, groups=groups)
-    truth, predicted = _column("y_true", truth), _column("y_pred", predicted)
+    truth = _column("y_true", truth)
+    predicted = _column("y_pred", predicted)
     values = list(dict.fromkeys(truth.tolist()))
     soft = _are_probabilities(predicted, values, positive, kind)
     values = values if soft else list(dict.fromkeys([*values, *predicted.unique().tolist()]))
@@ -59,7 +60,7 @@ def group_report(
 
 
 def search_subgroups(
-    decisions: Any, groups: Any, attributes: Any, *, depth: int = 2, min_size: int = 50, seed: int = 0
+    decisions: Values, groups: Any, attributes: Any, *, depth: int = 2, min_size: int = 50, seed: int = 0
 ) -> pd.DataFrame:
     """Where does the selection rate differ most between two groups? Search intersections of `attributes`.
 
@@ -70,7 +71,8 @@ def search_subgroups(
     whole_number("depth", depth, 1)
     whole_number("min_size", min_size, 1)
     decisions, groups, attributes = _in_one_order(decisions=decisions, groups=groups, attributes=attributes)
-    sides, attributes = _column("groups", groups), _group_columns(attributes)
+    sides = _column("groups", groups)
+    attributes = _group_columns(attributes)
     if sides.nunique() != 2:
         raise ValueError(f"groups must hold two values; found {listing(sides.unique())}.")
     chosen = pd.Series(as_probabilities("decisions", decisions))
@@ -83,7 +85,8 @@ def search_subgroups(
             cells = chosen.iloc[members].groupby(halves).agg(["mean", "size"])
             if len(cells) < 4 or cells["size"].iloc[2:].min() < min_size:
                 continue
-            rates, sizes = cells["mean"].to_numpy(), cells["size"].to_numpy()  # held-out half first
+            rates = cells["mean"].to_numpy()  # the held-out half comes first
+            sizes = cells["size"].to_numpy()
             values = values if isinstance(values, tuple) else (values,)
             words = " & ".join(f"{name}: {value}" for name, value in zip(names, values, strict=True))
             found.append((words, rates[3] - rates[2], sizes[:2].sum(), *_difference(rates[:2], sizes[:2])))
@@ -92,7 +95,7 @@ def search_subgroups(
 
 
 def _are_probabilities(
-    predicted: "pd.Series[Any]", labels: list[Any], positive: Any, kind: str | None
+    predicted: pd.Series, labels: list[Any], positive: Label | None, kind: str | None
 ) -> bool:
     if kind is not None:
         one_of("kind", kind, ["labels", "probabilities"])
@@ -112,7 +115,9 @@ def _difference(rates: Floats, sizes: Floats) -> tuple[float, float, float]:
     z2 = norm.ppf(0.975) ** 2
     centre = (rates * sizes + z2 / 2) / (sizes + z2)
     radius = np.sqrt(z2 * (sizes * rates * (1 - rates) + z2 / 4)) / (sizes + z2)
-    below, above, gap = rates - (centre - radius), centre + radius - rates, rates[1] - rates[0]
+    below = rates - (centre - radius)
+    above = centre + radius - rates
+    gap = rates[1] - rates[0]
     return gap, gap - np.hypot(below[1], above[0]), gap + np.hypot(above[1], below[0])
 
 
@@ -125,7 +130,7 @@ def _in_one_order(**inputs: Any) -> list[Any]:
     return [aligned(name, value, reference) for name, value in inputs.items()]
 
 
-def _column(name: str, values: Any) -> "pd.Series[Any]":
+def _column(name: str, values: Any) -> pd.Series:
     table = pd.DataFrame(as_pandas(values))
     if table.shape[1] != 1 or table.empty:
         raise ValueError(f"{name} must be one column with at least one row; its shape is {table.shape}.")

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csc_array, triu
 from scipy.stats import binomtest
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Floats, Ints, Table
 from ..auditors.distances import Distance, RowDistance, between_rows
 from ..auditors.simulated import ROUNDING
 from ..hypotheses.outside_models import probabilities_of
@@ -27,12 +27,15 @@ class Beta(NamedTuple):
     high: float
 
 
-def random_pairs(model: Any, X: Any, distance: Distance, n: int = MOST_PAIRS, seed: int = 0) -> pd.DataFrame:
+def random_pairs(
+    model: Any, X: Table, distance: Distance, n: int = MOST_PAIRS, seed: int = 0
+) -> pd.DataFrame:
     """Pairs of rows with their gap, distance and excess (gap − distance).
 
     All ordered pairs if there are no more than n, and otherwise n independent draws.
     """
-    probabilities, size = probabilities_of(model, X), len(X)
+    probabilities = probabilities_of(model, X)
+    size = len(X)
     pairs = np.arange(size**2) if size**2 <= n else np.random.default_rng(seed).integers(size**2, size=n)
     i, j = np.divmod(pairs, size)
     between = between_rows(distance, X)
@@ -43,7 +46,7 @@ def random_pairs(model: Any, X: Any, distance: Distance, n: int = MOST_PAIRS, se
     return pd.DataFrame({"i": i, "j": j, "gap": gaps, "distance": distances, "excess": gaps - distances})
 
 
-def measure_beta(model: Any, X: Any, distance: Distance, alpha: float, seed: int = 0) -> Beta:
+def measure_beta(model: Any, X: Table, distance: Distance, alpha: float, seed: int = 0) -> Beta:
     """The chance that two people drawn independently from X have a gap above their distance plus `alpha`."""
     violates = random_pairs(model, X, distance, seed=seed).excess > alpha + ROUNDING
     share = float(violates.mean())

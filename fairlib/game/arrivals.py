@@ -50,8 +50,10 @@ class FixedSequence:
 
     iid = False
 
-    def __init__(self, X: Any, y: Any, batches: Values) -> None:
-        self.X, self.labels, self.batches = X, binary_labels(y, X), np.asarray(batches)
+    def __init__(self, X: Table, y: Values, batches: Values) -> None:
+        self.X = X
+        self.labels = binary_labels(y, X)
+        self.batches = np.asarray(batches)
         if self.batches.ndim != 2:
             raise ValueError("batches must be a list of batches, each a list of row positions.")
         require_rows(self.batches.ravel(), len(X))
@@ -71,9 +73,11 @@ class Adversary:
     iid = False
 
     def __init__(
-        self, X: Any, choose: Callable[[Floats], tuple[Ints, Floats]], sees_draws: bool = True
+        self, X: Table, choose: Callable[[Floats], tuple[Ints, Floats]], sees_draws: bool = True
     ) -> None:
-        self.X, self.choose, self.sees_draws = X, choose, sees_draws
+        self.X = X
+        self.choose = choose
+        self.sees_draws = sees_draws
 
     def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         policy = game.policy if self.sees_draws else game.learner.policy()

@@ -73,7 +73,8 @@ def checked_probabilities(policy: Deployable, features: Features) -> Floats:
     if weights is None:
         return _checked_answers(policy.on(features), len(features))
     weights = np.asarray(weights, float)
-    least, total = weights.min(), weights.sum()
+    least = weights.min()
+    total = weights.sum()
     if not (least >= -1e-9 and abs(total - 1) < 1e-6):
         raise ValueError(
             "The learner's policy is no mixture: its weights must be finite, not negative, and sum to 1. "

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import BLOCK, Bools, Features, Floats, blocks
+from .._utils.arrays import BLOCK, Bools, Features, Floats, Label, Table, blocks
 from .._utils.checks import within_limit
 from ..tables.frames import in_its_order
 from .oracle import ListedOracle
@@ -33,7 +33,8 @@ RELATIONS: dict[str, Callable[[Floats, float], Any]] = {
     "!=": operator.ne,
     "constant": lambda _, value: value,
 }
-NEVER, ALWAYS = Rule("never", 0, "constant", 0), Rule("always", 0, "constant", 1)
+NEVER = Rule("never", 0, "constant", 0)
+ALWAYS = Rule("always", 0, "constant", 1)
 Signals = Callable[[Any], Floats]  # from a table to an array of signals × people
 
 
@@ -41,12 +42,14 @@ class ListedClass:
     """A class small enough to list. It encodes a person as the votes of its rules, a bit each."""
 
     def __init__(self, signals: Signals, rules: Sequence[Rule], separator: Features) -> None:
-        self.signals, self.rules, self.separator = signals, list(rules), separator
+        self.signals = signals
+        self.rules = list(rules)
+        self.separator = separator
         self.names = [rule.words for rule in rules]
         self.log_size = math.log(len(rules))
 
     @classmethod
-    def distinct(cls, signals: Signals, rules: Sequence[Rule], X: Any) -> "ListedClass":
+    def distinct(cls, signals: Signals, rules: Sequence[Rule], X: Table) -> "ListedClass":
         """Keep the first of any rules that agree on all of X, and find a separator greedily."""
         within_limit("hypotheses", len(rules))
         within_limit("votes (rows × hypotheses)", len(X) * len(rules))
@@ -65,7 +68,7 @@ class ListedClass:
 
     @classmethod
     def from_rules(
-        cls, rules: Mapping[str, Callable[[Any], Any]], X: Any, *, always: bool = True
+        cls, rules: Mapping[str, Callable[[Any], Any]], X: Table, *, always: bool = True
     ) -> "ListedClass":
         """A class of named functions from a table to 0/1 decisions, after "never" and "always".
 
@@ -76,7 +79,7 @@ class ListedClass:
         return cls.distinct(_Decisions(dict(rules)), [*constants, *listed], X)
 
     @classmethod
-    def from_classifiers(cls, classifiers: Any, X: Any, positive: Any = None) -> "ListedClass":
+    def from_classifiers(cls, classifiers: Any, X: Table, positive: Label | None = None) -> "ListedClass":
         """A class of fitted classifiers, in a list or a dict. `positive` defaults to the last class."""
         if not isinstance(classifiers, Mapping):
             classifiers = {f"{type(model).__name__} {i}": model for i, model in enumerate(classifiers)}
@@ -103,11 +106,11 @@ class ListedClass:
             raise ValueError('To explore, a class needs the rule "always". Leave out always=False.')
         return Policy(self, np.eye(1, len(self), self.rules.index(ALWAYS)).ravel())
 
-    def predict(self, X: Any) -> Features:
+    def predict(self, X: Table) -> Features:
         """People × hypotheses, 0 or 1."""
         return np.unpackbits(self.encode(X), axis=1, count=len(self)).view(np.int8)
 
-    def encode(self, X: Any) -> Features:
+    def encode(self, X: Table) -> Features:
         within_limit("votes (rows × hypotheses)", len(X) * len(self))
         in_blocks = _blocks_of_votes(self.signals, self.rules, X)
         return np.concatenate([np.packbits(votes.T.copy(), axis=1) for votes in in_blocks])
@@ -162,7 +165,7 @@ def _best_splitter(votes: Bools, kind: Any) -> int | None:
 class _Decisions:
     functions: dict[str, Callable[[Any], Any]]
 
-    def __call__(self, X: Any) -> Floats:
+    def __call__(self, X: Table) -> Floats:
         decisions = [np.asarray(function(X)) for function in self.functions.values()]
         for name, decided in zip(self.functions, decisions, strict=True):
             if decided.shape != (len(X),) or not np.isin(decided, [0, 1]).all():
@@ -175,6 +178,6 @@ class _Says:
     classifier: Any
     positive: Any
 
-    def __call__(self, X: Any) -> Any:
+    def __call__(self, X: Table) -> Any:
         positive = positive_class(self.classifier, list(self.classifier.classes_), self.positive)
         return self.classifier.predict(in_its_order(self.classifier, X)) == positive

@@ -10,8 +10,8 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.utils.validation import has_fit_parameter
 
-from .._utils.arrays import Features, Floats
-from .._utils.checks import whole_number
+from .._utils.arrays import Features, Floats, Table
+from .._utils.checks import as_table, whole_number
 from ..tables.encoding import learn_columns, read_columns, regressors_of
 
 
@@ -20,10 +20,11 @@ class Labellings:
 
     def __init__(self, cell: Callable[[Any], Any], n_cells: int) -> None:
         whole_number("n_cells", n_cells, 1)
-        self.cell, self.log_size = cell, n_cells * math.log(2)
+        self.cell = cell
+        self.log_size = n_cells * math.log(2)
         self.separator: Features = np.arange(n_cells)  # one person from each cell
 
-    def encode(self, X: Any) -> Features:
+    def encode(self, X: Table) -> Features:
         cells = np.asarray(self.cell(X))
         if cells.shape != (len(X),) or not np.isin(cells, self.separator).all():
             raise ValueError(f"cell must give each row a whole number from 0 to {len(self.separator) - 1}.")
@@ -49,7 +50,7 @@ class CellPolicy:
     def blend(self, other: "CellPolicy", share: float) -> "CellPolicy":
         return CellPolicy(self.hypotheses, self.rates + share * (other.rates - self.rates))
 
-    def probabilities(self, X: Any) -> Floats:
+    def probabilities(self, X: Table) -> Floats:
         return self.on(self.hypotheses.encode(X))
 
 
@@ -74,20 +75,21 @@ class ClassifierClass:
     for a separator. Every draw refits on the whole stream, so use few draws and rounds.
     """
 
-    def __init__(self, classifier: Any, X: Any, separator_size: int = 30, seed: int = 0) -> None:
+    def __init__(self, classifier: Any, X: Table, separator_size: int = 30, seed: int = 0) -> None:
         if not has_fit_parameter(classifier, "sample_weight"):
             raise TypeError(
                 f"{type(classifier).__name__} cannot be an oracle: its fit takes no sample_weight."
             )
         whole_number("separator_size", separator_size, 1)
-        self.classifier, self.columns = clone(classifier), learn_columns(X)
+        self.classifier = clone(classifier)
+        self.columns = learn_columns(as_table(X))
         if self.classifier.get_params().get("random_state", 0) is None:
             self.classifier.set_params(random_state=seed)
         self.separator = np.random.default_rng(seed).choice(self.encode(X), separator_size)
         self.log_size = separator_size * math.log(2)  # the most that so many people can tell apart
 
-    def encode(self, X: Any) -> Features:
-        return regressors_of(self.columns, read_columns(self.columns, X)).T
+    def encode(self, X: Table) -> Features:
+        return regressors_of(self.columns, read_columns(self.columns, as_table(X))).T
 
     def oracle(self) -> "ClassifierOracle":
         return ClassifierOracle(self)
@@ -109,7 +111,7 @@ class Committee:
         weights = np.r_[(1 - share) * self.weights, share * other.weights]
         return Committee(self.hypotheses, self.members + other.members, weights)
 
-    def probabilities(self, X: Any) -> Floats:
+    def probabilities(self, X: Table) -> Floats:
         return self.on(self.hypotheses.encode(X))
 
 

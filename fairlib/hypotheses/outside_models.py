@@ -5,12 +5,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._utils.arrays import Features, Floats
+from .._utils.arrays import Features, Floats, Label, Table
 from .._utils.checks import aligned, as_probabilities, as_table, listing
 from ..tables.frames import in_its_order
 
 
-def probabilities_of(model: Any, X: Any, positive: Any = None) -> Floats:
+def probabilities_of(model: Any, X: Table, positive: Label | None = None) -> Floats:
     """What a policy, a model with `predict_proba`, or a ready column of scores gives each row of X.
 
     For a model, `positive` names the class; the default is the model's own `positive`, or the last of two.
@@ -31,7 +31,7 @@ def probabilities_of(model: Any, X: Any, positive: Any = None) -> Floats:
     return as_probabilities("The model's scores", values)
 
 
-def positive_class(model: Any, classes: list[Any], positive: Any) -> Any:
+def positive_class(model: Any, classes: list[Any], positive: Label | None) -> Any:
     positive = getattr(model, "positive", None) if positive is None else positive
     if positive is None and len(classes) > 2:
         raise ValueError(f"This model has the classes {listing(classes)}. Pass positive= to name one.")
@@ -48,7 +48,7 @@ class RowScores:
     table: Any
     scores: Floats
 
-    def encode(self, X: Any) -> Features:
+    def encode(self, X: Table) -> Features:
         if X is not self.table and not as_table(X).equals(as_table(self.table)):
             raise ValueError("These scores belong to the audited table as a whole. Ask the model for others.")
         return np.arange(len(X))
@@ -59,5 +59,5 @@ class RowScores:
     def blend(self, other: Self, share: float) -> Self:
         return self
 
-    def probabilities(self, X: Any) -> Floats:
+    def probabilities(self, X: Table) -> Floats:
         return self.on(self.encode(X))

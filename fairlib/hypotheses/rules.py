@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Floats, Ints, Table, Values
 from .._utils.checks import as_table, binary_labels, require_both_labels, within_limit
 from ..tables.anonymous import LEAST_ROWS, anonymous_columns, stand_ins
 from ..tables.encoding import Column, read_columns, regressors_of
@@ -28,15 +28,15 @@ class TableSignals:
     columns: list[Column]
     coefficients: Floats  # a row a regression, its intercept first
 
-    def __call__(self, X: Any) -> Floats:
-        numbers = read_columns(self.columns, X)
+    def __call__(self, X: Table) -> Floats:
+        numbers = read_columns(self.columns, as_table(X))
         if not len(self.coefficients):
             return numbers
         log_odds = self.coefficients[:, :1] + self.coefficients[:, 1:] @ regressors_of(self.columns, numbers)
         return np.vstack([numbers, log_odds])
 
 
-def stumps(X: Any) -> ListedClass:
+def stumps(X: Table) -> ListedClass:
     """One column against one threshold, in both directions, or one category against the rest."""
     table = as_table(X)
     columns = anonymous_columns(table)
@@ -44,7 +44,7 @@ def stumps(X: Any) -> ListedClass:
     return ListedClass.distinct(TableSignals(columns, np.empty((0, 0))), rules, table)
 
 
-def scores(X: Any, y: Any, seed: int | None = 0, *, min_share: float = MIN_SHARE) -> ListedClass:
+def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_SHARE) -> ListedClass:
     """The stumps, and 13 thresholds on each of 24 logistic regressions on random sets of columns.
 
     The regressions have seen the labels of X, so judge a policy over this class on other rows. A stump that
@@ -80,7 +80,7 @@ def scores(X: Any, y: Any, seed: int | None = 0, *, min_share: float = MIN_SHARE
     return ListedClass.distinct(TableSignals(columns, coefficients), rules, table)
 
 
-def with_steps(listed: ListedClass, values: "pd.Series[float]", n_steps: int) -> ListedClass:
+def with_steps(listed: ListedClass, values: pd.Series, n_steps: int) -> ListedClass:
     """A "scores" class with one more column, which only `n_steps` thresholds of its own look at."""
     assert isinstance(listed.signals, TableSignals)
     columns = [*anonymous_columns(values.to_frame()), *listed.signals.columns]

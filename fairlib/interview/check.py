@@ -21,9 +21,12 @@ class Check:
     """
 
     def __init__(self, parts: Parts, record: InterviewRecord) -> None:
-        self._parts, self._record, self._tolerance = parts, record, parts.settings.tolerance
+        self._parts = parts
+        self._record = record
+        self._tolerance = parts.settings.tolerance
         limits = tuple(record.limits.values())
-        key, earlier = [limit.plain() for limit in limits], record.checks
+        key = [limit.plain() for limit in limits]
+        earlier = record.checks
         self.number = next((i for i, check in enumerate(earlier) if check["limits"] == key), len(earlier))
         if self.number < len(earlier):
             self._stored = earlier[self.number].copy()
@@ -49,7 +52,8 @@ class Check:
     @cached_property
     def question(self) -> Question:
         """The next pair to check. It is marked as used at once, so that no later check can show it again."""
-        people, position = self._parts.people, int(self._wide[len(self._answers)])
+        people = self._parts.people
+        position = int(self._wide[len(self._answers)])
         self._stored["end"] = max(self._stored["end"], self._stored["start"] + position + 1)
         own = self._offer.chances[position]
         return question_about(people, people.pair(self._offer.pairs, position), own, own, checking=True)

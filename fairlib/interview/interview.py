@@ -1,6 +1,6 @@
 """An interview: chosen yes-or-no questions, then a check. The screen is only a view of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Label, Table, Values
 from .._utils.checks import aligned, as_table, binary_labels, number_in, one_of, whole_number
 from .._utils.classifiers import CUTOFF, cutoff_of
 from .._utils.trust import trusting
@@ -19,7 +19,7 @@ from ..game import Auditor, Batch
 from ..game.referee import checked_verdict
 from ..hypotheses.listed import ListedClass
 from ..models import FairModel
-from ..models.repair import Repair
+from ..models.repair import Repair, Scores
 from ..sitting import Sitting
 from ..sitting.file import SittingFile, fingerprint, require_same_data, saved_kind
 from ..sitting.recorded import Folder, Recorded, continued_or_begun
@@ -65,8 +65,8 @@ class Interview(Recorded[InterviewRecord]):
     @classmethod
     def teach(
         cls,
-        X: Any,
-        y: Any,
+        X: Table,
+        y: Values,
         *,
         auditor: str = "me",
         folder: Folder = "sittings",
@@ -75,7 +75,7 @@ class Interview(Recorded[InterviewRecord]):
         alpha: float = 0.1,
         epsilon: float = 0.1,
         seed: int = 0,
-        ids: Any = None,
+        ids: Values | None = None,
         n_common: int = 0,
         questions: Questions = "chosen",
         hypotheses: ListedClass | str = "scores",
@@ -93,7 +93,8 @@ class Interview(Recorded[InterviewRecord]):
         such as an id that follows the labels.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
-        table, labels = as_table(X), binary_labels(y, X)
+        table = as_table(X)
+        labels = binary_labels(y, X)
         _check(table, labels, None, trust)
         record = first_record(table, labels, options)
         people = People(record, X, table, labels)
@@ -105,11 +106,11 @@ class Interview(Recorded[InterviewRecord]):
     @classmethod
     def repair(
         cls,
-        scores: Any,
-        X: Any,
+        scores: Scores,
+        X: Table,
         *,
-        y: Any = None,
-        positive: Any = None,
+        y: Values | None = None,
+        positive: Label | None = None,
         auditor: str = "me",
         folder: Folder = "sittings",
         n_questions: int = 40,
@@ -117,7 +118,7 @@ class Interview(Recorded[InterviewRecord]):
         alpha: float = 0.1,
         epsilon: float = 0.1,
         seed: int = 0,
-        ids: Any = None,
+        ids: Values | None = None,
         n_common: int = 0,
         questions: Questions = "chosen",
         trust: bool = False,
@@ -141,14 +142,14 @@ class Interview(Recorded[InterviewRecord]):
     @classmethod
     def scorecard(
         cls,
-        X: Any,
-        y: Any = None,
+        X: Table,
+        y: Values | None = None,
         *,
-        scores: Any = None,
+        scores: Scores | None = None,
         cutoff: float | None = None,
-        ignore: Any = (),
+        ignore: Collection[Hashable] | str = (),
         monotone: Mapping[Any, int] | None = None,
-        positive: Any = None,
+        positive: Label | None = None,
         auditor: str = "me",
         folder: Folder = "sittings",
         n_questions: int = 40,
@@ -156,7 +157,7 @@ class Interview(Recorded[InterviewRecord]):
         alpha: float = 0.02,
         epsilon: float = 0.03,
         seed: int = 0,
-        ids: Any = None,
+        ids: Values | None = None,
         n_common: int = 0,
         questions: Questions = "chosen",
         trust: bool = False,
@@ -173,11 +174,16 @@ class Interview(Recorded[InterviewRecord]):
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         if scores is not None:
             repair, table, targets, labels = _with_scores(scores, X, y, positive, trust)
-            classes, learned, fitted = repair.outcomes, np.zeros(len(table)), repair.fitted
+            classes = repair.outcomes
+            learned = np.zeros(len(table))
+            fitted = repair.fitted
         elif y is not None:
             classes = TwoClasses.of_labels(y, positive)
-            table, labels = as_table(X), classes.labels(y, X)
-            targets, learned, fitted = labels, labels, None
+            table = as_table(X)
+            labels = classes.labels(y, X)
+            targets = labels
+            learned = labels
+            fitted = None
         else:
             raise ValueError("A scorecard needs the labels y, or your own scores=.")
         card = Scorecards.request(table, ignore, monotone, classes)
@@ -200,7 +206,13 @@ class Interview(Recorded[InterviewRecord]):
 
     @classmethod
     def load(
-        cls, path: str | Path, X: Any, y: Any = None, *, questions: Any = None, hypotheses: Any = None
+        cls,
+        path: str | Path,
+        X: Table,
+        y: Values | None = None,
+        *,
+        questions: Questions | None = None,
+        hypotheses: ListedClass | None = None,
     ) -> Self:
         """Continue the interview saved at `path`, on its own X and y. Nothing is fitted or written.
 
@@ -316,7 +328,7 @@ class Interview(Recorded[InterviewRecord]):
         spent = [check | {"limits": None} for check in self._checks]
         self._begin_again(replace(self.record.blank(), checks=spent))
 
-    def _certificate(self) -> Any:
+    def _certificate(self) -> object:
         return certify(self.model)
 
     def _add(self, entry: dict[str, Any]) -> None:
@@ -356,7 +368,7 @@ class Interview(Recorded[InterviewRecord]):
                 return False
         return True
 
-    def _reply(self, auditor: Auditor, pair: Pair, shown: Any, turn: int) -> tuple[str, str | None]:
+    def _reply(self, auditor: Auditor, pair: Pair, shown: Values, turn: int) -> tuple[str, str | None]:
         features = self.family.features(self.people.pairs([pair]))
         rng = np.random.default_rng([self.seed, turn])
         batch = Batch(*self.people.population_of(pair), features, self.settings.tolerance, rng)
@@ -366,7 +378,7 @@ class Interview(Recorded[InterviewRecord]):
 
 
 def _with_scores(
-    scores: Any, X: Any, y: Any, positive: Any, trust: bool
+    scores: Scores, X: Table, y: Values | None, positive: Label | None, trust: bool
 ) -> tuple[Repair, pd.DataFrame, Floats, Floats | None]:
     """Where the user's scores come from, X without them, the scores themselves, and any labels."""
     repair = Repair.of(scores, X, y, positive)
@@ -401,7 +413,7 @@ def _found(
     return continued_or_begun(asked, folder, partial(plan, asked))
 
 
-def load_record(path: str | Path, X: Any, y: Any = None) -> Interview | Sitting:
+def load_record(path: str | Path, X: Table, y: Values | None = None) -> Interview | Sitting:
     """Open an interview or a sitting, whichever the file holds."""
     kind = Interview if saved_kind(Path(path)) == "interview" else Sitting
     return kind.load(path, X, y)

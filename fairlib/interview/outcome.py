@@ -93,12 +93,12 @@ class Outcome(Comparison):
         """Their share, if that one complaint were withdrawn."""
         return float(self.mistakes(self.chances_under(self._without(position))).mean())
 
-    def reach(self, limits: Limits | None = None) -> "pd.Series[float]":
+    def reach(self, limits: Limits | None = None) -> pd.Series:
         """The most that each of a scorecard's columns can move a chance: now, or under these complaints."""
         weights = self.interview.weights if limits is None else self._family.weights(limits)
         return self._family.reach(weights)
 
-    def cares_about(self) -> "pd.Series[float]":
+    def cares_about(self) -> pd.Series:
         """A guess at each column's share in the auditor's distance.
 
         It is 0 where the answers do not show that a column counts, and NaN while they are all alike.
@@ -106,14 +106,15 @@ class Outcome(Comparison):
         shares = self._guess.shares(self._pairs[1]) if self._guess.informed else np.nan
         return pd.Series(shares, self._family.schema.names, name="guessed share").sort_values(ascending=False)
 
-    def costs(self) -> "pd.Series[float]":
+    def costs(self) -> pd.Series:
         """By position in `answers`: what withdrawing each would save, in training error or in change."""
         costs = {position: self.effect(position)[2] for position in self._limits}
         return pd.Series(costs, dtype=float, name="cost").sort_values(ascending=False, kind="stable")
 
     def effect(self, position: int) -> tuple[Floats, Floats, float]:
         """A complaint's pair's chances without it and with it, and what it costs."""
-        family, pair = self._family, self._people.pairs([self._limits[position].pair])
+        family = self._family
+        pair = self._people.pairs([self._limits[position].pair])
         without = family.weights(self._without(position))
         weights = family.weights(tuple(self._limits.values()))
         cost = family.cost(weights) - family.cost(without)
@@ -134,7 +135,7 @@ class Outcome(Comparison):
         real = self._people.real(self._people.places(self.rows[pairs]))
         return pairs, self.interview.guesser.differences.of(real)
 
-    def _guessed_beta(self, chances: "pd.Series[float]") -> float:
+    def _guessed_beta(self, chances: pd.Series) -> float:
         pairs, differences = self._pairs
         guess = self._guess.few(100, np.random.RandomState(0))
         excess = np.ptp(chances.to_numpy()[pairs], axis=1) - self._tolerance

@@ -40,16 +40,20 @@ class People:
     def __init__(self, record: InterviewRecord, given: Any, X: pd.DataFrame, labels: Floats | None) -> None:
         given = as_pandas(given)
         self.given = given if isinstance(given, pd.DataFrame) else np.asarray(given)
-        self.X, self.labels, self._population = X, labels, Population(self.given)
+        self.X = X
+        self.labels = labels
+        self._population = Population(self.given)
         held = np.unpackbits(np.frombuffer(bytes.fromhex(record.held_out), np.uint8), count=len(X))
-        self.training, self.held_out = np.flatnonzero(held == 0), np.flatnonzero(held)
+        self.training = np.flatnonzero(held == 0)
+        self.held_out = np.flatnonzero(held)
         self.rows: Ints = np.array(record.rows)
         self.pool, self.unseen = np.split(np.arange(len(self.rows)), [record.n_pool])
         gaps = 0 if labels is None else np.isnan(labels[self.rows[self.unseen]]).sum()
         if gaps and len(self.unseen) - gaps < LEAST_LABELS:
             self.labels = None
         self.couples = self.unseen[: len(self.unseen) // 2 * 2].reshape(-1, 2)
-        self.table, self._places = X.iloc[self.rows], pd.Index(self.rows)
+        self.table = X.iloc[self.rows]
+        self._places = pd.Index(self.rows)
         self._names = dict(zip(record.rows, record.names or [], strict=False))
 
     def places(self, rows: Any) -> Ints:
@@ -73,7 +77,8 @@ class People:
         pairs = self.real(self.places([pair[:2] for pair in each]).reshape(-1, 2))
         for i, pair in enumerate(each):
             if pair.changed:
-                pairs.base[i], pairs.changed[i] = self.places(pair.base), self.X.columns.isin(pair.changed)
+                pairs.base[i] = self.places(pair.base)
+                pairs.changed[i] = self.X.columns.isin(pair.changed)
         return pairs
 
     def pair(self, pairs: Pairs, i: int) -> Pair:

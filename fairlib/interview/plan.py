@@ -17,7 +17,9 @@ from ..tables.encoding import as_words
 from .record import InterviewRecord
 
 # However long the table, a question costs the same, because only so many people take part.
-MOST_FITTED, MOST_ASKED, MOST_UNSEEN = 100_000, 4_000, 6_000
+MOST_FITTED = 100_000
+MOST_ASKED = 4_000
+MOST_UNSEEN = 6_000
 MOST_CELLS = 400_000  # candidates × columns
 LEAST_PEOPLE = 20
 Questions = str | Callable[..., Any]

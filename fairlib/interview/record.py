@@ -12,7 +12,8 @@ from ..sitting.file import FORMATS
 from ..sitting.record import Record
 from ..tables.outcomes import PlainClasses, TwoClasses
 
-NEVER_MATTERS, WRONG_WAY = "never matters", "wrong way round"
+NEVER_MATTERS = "never matters"
+WRONG_WAY = "wrong way round"
 
 
 class Answer(TypedDict):

@@ -20,7 +20,8 @@ class Teaching:
     """It depends on the record alone, so that undoing and reloading ask the same again."""
 
     def __init__(self, parts: Parts, record: InterviewRecord) -> None:
-        self._parts, self._answers = parts, record.answers_to(None)
+        self._parts = parts
+        self._answers = record.answers_to(None)
         self.limits = tuple(record.limits.values())
         self.progress = len(self._answers), record.n_questions
         # A common question is chosen as if the auditor had said nothing.
@@ -40,18 +41,22 @@ class Teaching:
 
     @cached_property
     def question(self) -> Question:
-        parts, offer = self._parts, self._offer
+        parts = self._parts
+        offer = self._offer
         if self._repeated:
-            position, gap = 0, shown_gap(self._repeated)
+            position = 0
+            gap = shown_gap(self._repeated)
         else:
             position, gap = parts.chooser(offer, [] if self._common else self._answers, self._rng)
         (own,) = parts.family.chances(self.weights, offer.pairs[[position]])
-        shown, pair = shown_at(offer.chances[position], gap), parts.people.pair(offer.pairs, position)
+        shown = shown_at(offer.chances[position], gap)
+        pair = parts.people.pair(offer.pairs, position)
         return question_about(parts.people, pair, shown, own, checking=False)
 
     def notes(self, answer: str) -> dict[str, Any]:
         """What the record keeps of this answer, besides the question."""
-        family, gap = self._parts.family, float(np.ptp(self.question.probabilities))
+        family = self._parts.family
+        gap = float(np.ptp(self.question.probabilities))
         if self._repeated:
             return {"check": None, "repeats": self._repeats}
         if answer == "unfair" and family.costly and self._can_repeat:
@@ -63,7 +68,8 @@ class Teaching:
     @cached_property
     def _offer(self) -> Offer:
         """The candidates whose gap is wide enough to ask about, among people who have not been shown."""
-        people, candidates = self._parts.people, self._parts.candidates
+        people = self._parts.people
+        candidates = self._parts.candidates
         shown = people.pairs(map(Pair.of, self._answers))
         fresh = np.setdiff1d(people.pool, np.c_[shown.ends, shown.base])
         if self._repeated:

@@ -12,6 +12,7 @@ from .._utils.checks import listing, one_of
 from ..estimator import AuditedClassifier
 from ..game import Settings
 from ..interview import Interview
+from ..interview.record import shown_gap
 from ..models import FairModel
 from ..sitting import Sitting
 from ..sitting.file import saved_records
@@ -94,7 +95,8 @@ class Job:
             )
             self.study = rows_for(method, study)
             self.run = request.begin(method, self.study)
-        self.y, self.distance = self.study.labels, distance(self.study) if study.simulated else None
+        self.y = self.study.labels
+        self.distance = distance(self.study) if study.simulated else None
 
     @property
     def answered(self) -> bool:
@@ -114,7 +116,8 @@ class Job:
 
     def account(self) -> Account:
         """What has come of it so far, in the same terms for every method."""
-        run, study = self.run, self.study
+        run = self.run
+        study = self.study
         if not isinstance(run, Interview | Sitting):
             split = split_rows(len(study.X), run.model_.seed, ids=study.ids)
             return Account(
@@ -126,7 +129,9 @@ class Job:
 
     @staticmethod
     def _account_of(run: Interview | Sitting) -> Account:
-        source = "simulated" if run.path is None else "simulated sitting" if run.simulated else "person"
+        source = "simulated sitting" if run.simulated else "person"
+        if run.path is None:
+            source = "simulated"
         if isinstance(run, Sitting):
             game = run.game
             return Account(
@@ -152,15 +157,13 @@ class Job:
 
 
 def _as_history(interview: Interview) -> pd.DataFrame:
-    """A row an answer, as a game has one a round."""
-    rows = np.reshape([answer["rows"] for answer in interview.answers], (-1, 2))
-    shown = np.reshape([answer["probabilities"] for answer in interview.answers], (-1, 2))
-    labels = np.full(rows.shape, np.nan) if interview.labels is None else interview.labels[rows.astype(int)]
-    labels[["changed" in answer for answer in interview.answers]] = np.nan  # a twin has none
-    made = np.isin(np.arange(len(rows)), list(interview.complaints))
-    columns = {
-        "error": np.abs(shown - labels).sum(axis=1),
-        "complaint": made,
-        "gap": np.where(made, shown @ [1, -1], np.nan),
-    }
-    return pd.DataFrame(columns, pd.RangeIndex(1, len(rows) + 1, name="round"))
+    """List an interview's answers as a game's `history` lists its rounds."""
+    rounds = []
+    for position, answer in enumerate(interview.answers):
+        error = np.nan  # a twin has no label
+        if interview.labels is not None and "changed" not in answer:
+            error = np.abs(answer["probabilities"] - interview.labels[answer["rows"]]).sum()
+        complaint = position in interview.complaints
+        rounds.append((error, complaint, shown_gap(answer) if complaint else np.nan))
+    index = pd.RangeIndex(1, len(rounds) + 1, name="round")
+    return pd.DataFrame(rounds, index, ["error", "complaint", "gap"]).astype({"complaint": bool})

@@ -35,7 +35,7 @@ def draw_overview(policies: pd.DataFrame, n_people: int, cutoff: float | None, f
     )
 
 
-def draw_complaints(complaints: "pd.Series[bool]", source: str, folder: Path) -> None:
+def draw_complaints(complaints: pd.Series, source: str, folder: Path) -> None:
     _, ax = plt.subplots(figsize=(9, 2.9))
     ax.plot(complaints.cumsum(), color=plots.GREEN, drawstyle="steps-post")
     ax.set(xlabel="round", ylabel="complaints so far")

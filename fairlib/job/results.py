@@ -20,7 +20,7 @@ from ..interview import Interview, Outcome
 from ..models.comparison import AFTER, BEFORE, OWN, Comparison
 from ..report.findings import Findings
 from ..report.page import write_page
-from ..tables import find_columns, results_folder, write_csv
+from ..tables import results_folder, write_csv
 from ..tables.roles import complete
 from ..version import VERSION
 from .audit import Job
@@ -78,14 +78,14 @@ class JobResults:
 
     def predictions(self, table: pd.DataFrame) -> pd.DataFrame:
         """Each row's id (or its number, from 1), its probability, and the model's decision."""
-        roles, model = self.study.roles, self.model
-        ids, draws_by, own = pd.Series(table.index + 1, table.index), None, None
-        if roles["id"]:
-            numbers, ids = ids.map("row {}".format), table[find_columns(table, [roles["id"]], "id")[0]]
-            draws_by = ids.astype(object).fillna(numbers)  # a row without an id still needs a draw of its own
-        if model.repair:
-            own = complete(table[find_columns(table, [roles["prediction"]], "prediction")[0]])
-        chances, decisions = model.chances(table, own), model.predict(table, draws_by, own) == model.positive
+        study = self.study
+        named = bool(study.roles["id"])
+        own = complete(study.column(table, "prediction")) if self.model.repair else None
+        chances = self.model.chances(table, own)
+        # A row that lacks its id still needs a draw of its own.
+        draws_by = study.ids_in(table) if named else None
+        decisions = self.model.predict(table, draws_by, own) == self.model.positive
+        ids = study.column(table, "id") if named else study.ids_in(table)
         found = pd.DataFrame({"id": ids, "probability": chances, "decision": decisions.astype(int)})
         if self.account.method == "scorecard":
             found["decision_at_cutoff"] = found.decision
@@ -105,7 +105,9 @@ class JobResults:
         for the model's `predict` on `to_score`. An unfinished audit never replaces a finished one's files: it
         goes to a folder beside them.
         """
-        study, account, inside = self.study, self.account, ""
+        study = self.study
+        account = self.account
+        inside = ""
         if not self.job.finished and _holds_finished(Path(out_dir).expanduser()):
             inside = "unfinished/"
             warnings.warn(
@@ -175,9 +177,11 @@ class JobResults:
             "points": self.model.points() if self.account.method == "scorecard" else None,
         }
 
-    def _betas(self, chances: "pd.Series[float]") -> "pd.Series[float]":
+    def _betas(self, chances: pd.Series) -> pd.Series:
         assert self.job.distance
-        given, distance, alike = chances.to_numpy(), self.job.distance, self.study.similar.iloc[self.test]
+        given = chances.to_numpy()
+        distance = self.job.distance
+        alike = self.study.similar.iloc[self.test]
         certificate = acceptance_audit(given, alike, SimulatedAuditor(distance), **self._options)
         measured = measure_beta(given, alike, distance, certificate.tolerance)
         return pd.Series({"beta": measured.value, "certified_beta": certificate.beta()})
@@ -188,7 +192,8 @@ class JobResults:
         return game | {"seed": self.model.seed}
 
     def _summary(self) -> dict[str, Any]:
-        account, errors = self.account, self.policies.get("error", pd.Series())
+        account = self.account
+        errors = self.policies.get("error", pd.Series())
         how: dict[str, object] = {
             "n_rounds": len(account.history),
             "learner": account.learner,
@@ -208,7 +213,7 @@ class JobResults:
             "constant_error": errors.get("constant"),
             "policies": self.policies.replace(np.nan, None).to_dict("index"),
             "certificate": str(self.model.evidence),
-            "settings": self._options | how | self.study.roles | {"features": list(self.X)},
+            "settings": {**self._options, **how, **self.study.roles, "features": list(self.X)},
         }
 
 

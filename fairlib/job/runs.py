@@ -50,7 +50,7 @@ class Request:
         if study.simulated:
             return _game(study, n_rounds=self.n_rounds, **options)
         options |= {"n_batches": self.n_batches, "ids": study.ids, "auditor": self.auditor}
-        return Sitting.teach(study.X, study.labels, **options)
+        return Sitting.teach(study.X, np.asarray(study.labels), **options)
 
     def _interview(self, method: str, study: Study) -> Interview:
         options: dict[str, Any] = self.options | {"n_questions": self.n_questions, "auditor": self.auditor}
@@ -86,7 +86,8 @@ def rows_for(method: str, study: Study) -> Study:
 
 def _game(study: Study, seed: int = 0, **options: Any) -> AuditedClassifier:
     train, _ = split_rows(len(study.X), seed, ids=study.ids)
-    people, labels = study.X.iloc[train], np.asarray(study.labels)[train]
+    people = study.X.iloc[train]
+    labels = np.asarray(study.labels)[train]
     model = AuditedClassifier(_by_row(study, train), random_state=seed, **options)
     return model.fit(people, labels)
 
@@ -97,7 +98,8 @@ def distance(study: Study) -> RankDistance:
 
 def _by_row(study: Study, rows: Any) -> Auditor:
     """An auditor who compares people on the study's own columns, which need not be the model's."""
-    auditor, population = SimulatedAuditor(distance(study)), Population(study.similar.iloc[rows])
+    auditor = SimulatedAuditor(distance(study))
+    population = Population(study.similar.iloc[rows])
 
     def judge(batch: Batch, probabilities: Floats) -> Verdict:
         return auditor(replace(batch, population=population), probabilities)

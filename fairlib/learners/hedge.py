@@ -14,7 +14,9 @@ from .reduction import Reduction
 
 class ExponentialWeights:
     def __init__(self, hypotheses: ListedClass, rate: float, log_weights: Floats) -> None:
-        self.hypotheses, self.rate, self.log_weights = hypotheses, rate, log_weights
+        self.hypotheses = hypotheses
+        self.rate = rate
+        self.log_weights = log_weights
 
     def policy(self) -> Policy:
         return Policy(self.hypotheses, softmax(self.log_weights))

@@ -35,7 +35,9 @@ def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:
         return log_weights
     q, r, p = np.bincount((direction + 1).astype(np.intp), weights, 3).tolist()
     if min(q, r) > 1e-200:
-        log_p, log_q, log_r = math.log(p), math.log(q), math.log(r)
+        log_p = math.log(p)
+        log_q = math.log(q)
+        log_r = math.log(r)
     else:  # the weights have underflowed, and only their logarithms are left
         log_p, log_q, log_r = (np.logaddexp.reduce(log_weights[direction == a]) for a in (1, -1, 0))
     log_br = math.log(b) + log_r
@@ -48,7 +50,8 @@ class Remembering:
     """Needs few complaints and no penalty. It lists the class, and never forgets a false complaint."""
 
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
-        self.hypotheses, self.settings = hypotheses, settings
+        self.hypotheses = hypotheses
+        self.settings = settings
         self.rate, _ = settings.constants(hypotheses)
         self.log_weights = settings.starting_log_weights(hypotheses)
         self.weights = softmax(self.log_weights)
@@ -80,11 +83,13 @@ class Remembering:
         for known in np.flatnonzero((self.directions == direction).all(axis=1)):
             self.limits[known] = min(self.limits[known], limit)
             return int(known)
-        self.directions, self.limits = np.vstack([self.directions, direction]), np.append(self.limits, limit)
+        self.directions = np.vstack([self.directions, direction])
+        self.limits = np.append(self.limits, limit)
         return len(self.limits) - 1
 
     def _project(self, constraint: int) -> None:
         self._move_to(project(self.log_weights, self.directions[constraint], self.limits[constraint]))
 
     def _move_to(self, log_weights: Floats) -> None:
-        self.log_weights, self.weights = log_weights, softmax(log_weights)
+        self.log_weights = log_weights
+        self.weights = softmax(log_weights)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from .._utils.arrays import Table, Values
 from .._utils.checks import binary_labels, one_of
 from ..game.settings import Settings
 from ..hypotheses.listed import require_listed
@@ -12,7 +13,7 @@ WARMTH = 150  # one point of error rate costs a hypothesis a factor of e^1.5 in 
 
 
 def prepare(
-    X: Any, y: Any, hypotheses: Any, start: str, settings: Settings, seed: int | None
+    X: Table, y: Values, hypotheses: Any, start: str, settings: Settings, seed: int | None
 ) -> tuple[Any, Settings]:
     """The class that `hypotheses` names, and the settings with the start that `start` names."""
     one_of("start", start, ["uniform", "accurate"])

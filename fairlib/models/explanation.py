@@ -29,9 +29,9 @@ class Explanation:
     """
 
     start: float
-    parts: "pd.Series[float]"
+    parts: pd.Series
     chance: float
-    values: "pd.Series[Any]"
+    values: pd.Series
     name: str | None = None
     outcome: str = YES_OUTCOME
     units: dict[str, str] | None = None
@@ -84,7 +84,8 @@ class Explanation:
 
     def _value(self, column: str) -> str:
         """In the unit that the training file gave it."""
-        value, unit = self.values[column], (self.units or {}).get(column)
+        value = self.values[column]
+        unit = (self.units or {}).get(column)
         if not unit or pd.isna(value):
             return plain_value(value)
         if unit == "%":
@@ -124,7 +125,7 @@ def explain(chances: Chances, typical: pd.DataFrame, person: pd.DataFrame) -> Ex
     )
 
 
-def leaning(chances: Chances, typical: pd.DataFrame) -> "pd.Series[float]":
+def leaning(chances: Chances, typical: pd.DataFrame) -> pd.Series:
     """How far a typical person's chance moves, on average, if one column is swapped for somebody else's."""
     width = typical.shape[1]
     own = np.arange(_n_compared(typical))[:, None, None]

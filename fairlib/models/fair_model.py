@@ -70,19 +70,19 @@ class FairModel:
         """The certificate that `certify` gives, or None if the model has none."""
         return None if isinstance(self.evidence, str) else self._certificate()
 
-    def chances(self, X: Any, scores: Scores | None = None, *, trust: bool = False) -> Floats:
+    def chances(self, X: Table, scores: Scores | None = None, *, trust: bool = False) -> Floats:
         """Each person's chance of the class `positive`."""
         with trusting(trust):
             return self._kind.chances(self._kind.inputs(X, scores))
 
-    def predict_proba(self, X: Any, scores: Scores | None = None, *, trust: bool = False) -> Floats:
+    def predict_proba(self, X: Table, scores: Scores | None = None, *, trust: bool = False) -> Floats:
         """A row a person, and a column for each of `classes_`, which are sorted as in scikit-learn."""
         chance = self.chances(X, scores, trust=trust)
         return np.column_stack([chance if label == self.positive else 1 - chance for label in self.classes_])
 
     def predict(
         self,
-        X: Any,
+        X: Table,
         ids: Values | str | None = None,
         scores: Scores | None = None,
         cutoff: float | None = None,
@@ -122,7 +122,7 @@ class FairModel:
         """Those points as HTML, which a notebook displays. `words` gives columns plainer names."""
         return self._kind.scorecard.picture(words or {})
 
-    def reach(self) -> "pd.Series[float]":
+    def reach(self) -> pd.Series:
         """For each column of a scorecard, the most that it alone can move anybody's chance."""
         return self._kind.scorecard.reach()
 
@@ -159,7 +159,7 @@ class FairModel:
             accepted=bool(accepted),
         )
 
-    def leans_on(self) -> "pd.Series[float]":
+    def leans_on(self) -> pd.Series:
         """For each column, how far a chance moves on average if that column alone is somebody else's."""
         return leaning(self._kind.chances_of_made_up, self._kind.typical)
 
@@ -180,7 +180,7 @@ class FairModel:
             raise ValueError(self.evidence)
         return replace(self.evidence, policy=self)
 
-    def _accepted(self, people: Table, ids: "pd.Series[str] | None", cutoff: float | None) -> Bools:
+    def _accepted(self, people: Table, ids: pd.Series | None, cutoff: float | None) -> Bools:
         chances = self._kind.chances(people)
         return self._draws(people, ids) < chances if cutoff is None else chances >= cutoff
 
@@ -188,14 +188,14 @@ class FairModel:
         yes = self.classes.index(self.positive)
         return np.array(self.classes)[np.where(accepted, yes, 1 - yes)]
 
-    def _draws(self, people: Any, ids: "pd.Series[str] | None") -> Floats:
+    def _draws(self, people: Any, ids: pd.Series | None) -> Floats:
         if ids is None:
             return row_draws(self.schema.columns, people, self.seed)
         unpadded = ids.str.replace(r"^0+(\d+)$", r"\1", regex=True)  # a spreadsheet adds and drops such zeros
         return row_draws([Column("id", levels=[MISSING])], unpadded.to_frame("id"), self.seed)
 
 
-def _ids(X: Any, ids: Any) -> "pd.Series[str]":
+def _ids(X: Table, ids: Any) -> pd.Series:
     if isinstance(ids, str):
         ids = as_table(X)[find_columns(as_table(X), [ids], "ids")[0]].array
     names = pd.Series(np.asarray(aligned("ids", ids, X)))
@@ -204,7 +204,7 @@ def _ids(X: Any, ids: Any) -> "pd.Series[str]":
     return as_words(names)
 
 
-def _the_one_row(names: "pd.Series[str]", id: object) -> Ints:
+def _the_one_row(names: pd.Series, id: object) -> Ints:
     """Find the row that has this id. Without an id, the table must have only one row."""
     rows = np.arange(len(names)) if id is None else np.flatnonzero(names == as_words(pd.Series([id]))[0])
     if len(rows) != 1 and id is None:

@@ -6,7 +6,7 @@ from typing import Any, Protocol, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Features, Floats, Values
+from .._utils.arrays import Features, Floats, Label, Table, Values
 from .._utils.checks import aligned, as_pandas, as_table, listing, require_columns
 from .._utils.trust import refuse
 from ..hypotheses import ListedClass, Policy, probabilities_of
@@ -22,7 +22,7 @@ UNNAMED = "your model's score"
 
 
 class Classifier(Protocol):
-    def predict_proba(self, X: Any, /) -> Any: ...
+    def predict_proba(self, X: Table, /) -> Any: ...
 
 
 # The user's own scores: a fitted model, a value for each row, or the name of a column.
@@ -48,7 +48,7 @@ class Repair:
     named: bool = True  # whether the scores were given as that column, and did not merely bear its name
 
     @classmethod
-    def of(cls, scores: Any, X: Any, y: Any, positive: Any) -> Self:
+    def of(cls, scores: Any, X: Table, y: Values | None, positive: Label | None) -> Self:
         if _is_model(scores):
             classes = np.asarray(getattr(scores, "classes_", [0, 1])).tolist()
             if len(classes) != 2:
@@ -58,7 +58,8 @@ class Repair:
                 )
             outcomes = TwoClasses(tuple(classes), positive_class(scores, classes, positive))
             return cls(UNNAMED, outcomes, fitted=Served.of(scores, X))
-        values, table = _column(scores, X), as_table(X)
+        values = _column(scores, X)
+        table = as_table(X)
         name = values.name if isinstance(values.name, str) else UNNAMED
         named = name in table and np.array_equal(as_words(table[name]), as_words(values))
         column = UNNAMED if name in table and not named else name
@@ -77,7 +78,7 @@ class Repair:
         table[self.column] = scores
         return table
 
-    def scores(self, source: Any, X: Any, features: Any) -> Floats:
+    def scores(self, source: Any, X: Table, features: Any) -> Floats:
         """From a `source`, or else from X, or else from the model. A model is shown only its `features`."""
         if source is None:
             source = self.column if isinstance(X, pd.DataFrame) and self.column in X else self.fitted
@@ -98,12 +99,13 @@ class RepairedPolicy(Policy):
     repair: Repair
     schema: Schema
 
-    def probabilities(self, X: Any) -> Floats:
+    def probabilities(self, X: Table) -> Floats:
         return self.mixed(self.inputs(X, None))
 
-    def inputs(self, X: Any, source: Any) -> pd.DataFrame:
+    def inputs(self, X: Table, source: Any) -> pd.DataFrame:
         """New people beside their scores, which are checked like any other column."""
-        repair, people = self.repair, self.schema.conform(X, cuts=cuts_of(self))
+        repair = self.repair
+        people = self.schema.conform(X, cuts=cuts_of(self))
         X = self.schema.respelled(X) if isinstance(X := as_pandas(X), pd.DataFrame) else X
         if source is None and not repair.named and repair.column in getattr(X, "columns", []):
             refuse(
@@ -134,7 +136,8 @@ class RepairedPolicy(Policy):
         return bool(np.corrcoef(scores, imitation)[0, 1] < -max(0.3, 3 / len(scores) ** 0.5))
 
     def mixed(self, inputs: pd.DataFrame) -> Floats:
-        own, kept = inputs[self.repair.column].to_numpy(float), self.repair.kept
+        own = inputs[self.repair.column].to_numpy(float)
+        kept = self.repair.kept
         rules = Policy(self.hypotheses, self.weights).probabilities(inputs)
         return np.asarray(np.minimum(kept * own + (1 - kept) * rules, 1))
 
@@ -150,7 +153,7 @@ def _is_model(source: Any) -> bool:
     return hasattr(source, "predict_proba") or hasattr(source, "probabilities")
 
 
-def _column(source: Any, X: Any) -> "pd.Series[Any]":
+def _column(source: Any, X: Table) -> pd.Series:
     if isinstance(source, str):
         require_columns(as_table(X), [source])
         return as_table(X)[source]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Table
 from .._utils.checks import as_table, require_columns
 from .._utils.classifiers import CUTOFF
 from .._utils.wording import Words
@@ -52,17 +52,17 @@ class Scorecard:
     dummies: Sequence[list[int]] = ()  # sets of columns of which at most one is 1,
     sums: Sequence[list[int]] = ()  # and other sets that always have the same sum
 
-    def points_of(self, X: Any) -> Floats:
+    def points_of(self, X: Table) -> Floats:
         """People × columns."""
         table = as_table(X)
         require_columns(table, [column.name for column in self.columns])
         each = zip(self.columns, self.knots, self.points, strict=True)
         return np.column_stack([points_at(column, knots, points, table) for column, knots, points in each])
 
-    def probabilities(self, X: Any) -> Floats:
+    def probabilities(self, X: Table) -> Floats:
         return np.asarray(expit(self.base + self.points_of(X).sum(axis=1)))
 
-    def reach(self) -> "pd.Series[float]":
+    def reach(self) -> pd.Series:
         """σ(u) − σ(v) ≤ tanh((u − v)/4), with equality if u = −v. Columns that change together share one."""
         spans = np.array([np.ptp(points) for points in self.points])
         for members in self.dummies:

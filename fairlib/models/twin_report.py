@@ -1,11 +1,12 @@
 """How differently a model treats people who differ in one column. It asks nobody."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Ints, Label, Table
 from .._utils.checks import as_pandas, as_table, number_in, whole_number, within_limit
 from .._utils.classifiers import decided, decisions_of
 from .._utils.trust import trusting
@@ -30,10 +31,10 @@ COLUMNS = [
 
 def twin_report(
     model: Any,
-    X: Any,
+    X: Table,
     *,
     cutoff: float | None = None,
-    positive: Any = None,
+    positive: Label | None = None,
     n_twins: int = 2000,
     seed: int = 0,
     trust: bool = False,
@@ -58,41 +59,27 @@ def twin_report(
         )
     if getattr(model, "repair", None) and not model.repair.fitted:
         raise ValueError("A repair can score twins only while it holds your fitted model.")
-    table, rng = as_table(X), np.random.default_rng(seed)
+    table = as_table(X)
+    rng = np.random.default_rng(seed)
     rows = rng.permutation(len(table))[:MOST_KNOWN]
     people = table.iloc[rows].reset_index(drop=True)
     maker = TwinMaker(learn_columns(people), people, people)
 
-    served, given = Served.of(model, X), as_pandas(X)
-    classes = getattr(model, "classes_", None)
-    label = 1 if classes is None else positive_class(model, list(classes), positive)
-
-    def judged(some: pd.DataFrame) -> tuple[Floats, Floats]:
-        """These people's chances, and how often each gets a yes."""
-        rows = some.set_axis(given.columns, axis=1) if isinstance(given, pd.DataFrame) else some.to_numpy()
-        chances = probabilities_of(served, rows, positive)
-        return chances, decided(chances, cutoff) if cutoff else decisions_of(served, rows, chances, label)
-
+    judge = partial(_judged, Served.of(model, X), as_pandas(X), positive, cutoff)
     with trusting(trust):
-        own, own_decisions = judged(people)
-    report: dict[str, dict[str, Any]] = {}
+        own, own_decisions = judge(people)
+
+    report: dict[str, dict[str, object]] = {}
     for j, name in enumerate(people.columns):
-        persons, donors = rng.integers(len(people), size=(2, 4 * n_twins))
-        changed = maker.least_changes(persons, donors, j)
-        if not len(kept := np.flatnonzero(changed.any(axis=1))[:n_twins]):
-            report[name] = {"twins": 0}
+        persons, twins, changed = _draw_twins(maker, people, j, n_twins, rng)
+        report[name] = {"twins": len(persons)}
+        if not len(persons):
             continue
-        persons, donors, changed = persons[kept], donors[kept], changed[kept]
-        twins = people.take(persons).reset_index(drop=True)
-        taken = np.flatnonzero(changed.any(axis=0))
-        for column, from_donor in zip(people.columns[taken], changed[:, taken].T, strict=True):
-            twins[column] = people[column].array[np.where(from_donor, donors, persons)]
         with trusting():  # twins are unusual on purpose
-            theirs, their_decisions = judged(twins)
+            theirs, their_decisions = judge(twins)
         gaps = np.abs(theirs - own[persons])
         worst = gaps.argmax()
-        report[name] = {
-            "twins": len(kept),
+        report[name] |= {
             "mean gap": gaps.mean(),
             "largest gap": gaps[worst],
             "flips": np.abs(their_decisions - own_decisions[persons]).mean(),
@@ -100,7 +87,34 @@ def twin_report(
             "change": f"{plain_value(people[name][persons[worst]])} → {plain_value(twins[name][worst])}",
             "chance": own[persons[worst]],
             "twin's chance": theirs[worst],
-            "also changes": ", ".join(people.columns[taken[taken != j]]),
+            "also changes": ", ".join(changed.drop(name)),
         }
     found = pd.DataFrame(report.values(), pd.Index(report, name="column")).reindex(columns=COLUMNS)
     return found.astype({"row": "Int64"}).sort_values("mean gap", ascending=False, kind="stable")
+
+
+def _draw_twins(
+    maker: TwinMaker, people: pd.DataFrame, column: int, most: int, rng: np.random.Generator
+) -> tuple[Ints, pd.DataFrame, pd.Index]:
+    """Draw twins in one column. Returns their persons' positions, the twins, and the columns that change."""
+    persons, donors = rng.integers(len(people), size=(2, 4 * most))
+    changed = maker.least_changes(persons, donors, column)
+    kept = np.flatnonzero(changed.any(axis=1))[:most]
+    twins = people.take(persons[kept]).reset_index(drop=True)
+    taken = np.flatnonzero(changed[kept].any(axis=0))
+    for j in map(int, taken):
+        sources = np.where(changed[kept, j], donors[kept], persons[kept])
+        twins[people.columns[j]] = people.iloc[:, j].array[sources]
+    return persons[kept], twins, people.columns[taken]
+
+
+def _judged(
+    model: Served, given: Table, positive: Label | None, cutoff: float | None, people: pd.DataFrame
+) -> tuple[Floats, Floats]:
+    """Return people's chances, and how often each gets a yes. They are shown in the form of `given`."""
+    rows = people.set_axis(given.columns, axis=1) if isinstance(given, pd.DataFrame) else people.to_numpy()
+    chances = probabilities_of(model, rows, positive)
+    if cutoff:
+        return chances, decided(chances, cutoff)
+    label = positive_class(model, list(model.classes_), positive) if hasattr(model, "classes_") else 1
+    return chances, decisions_of(model, rows, chances, label)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Table
 from .._utils.checks import LIMITS, aligned, as_pandas, as_table
 from .._utils.wording import plain_value
 from ..interview import Outcome
@@ -56,9 +56,12 @@ class Findings:
     @cached_property
     def everybody(self) -> pd.DataFrame:
         """By position in X: the chances before and after, for every row whose score, if needed, is known."""
-        family, scores, rows = self.interview.family, self._scores, np.arange(len(self.interview.X))
+        family = self.interview.family
+        scores = self._scores
+        rows = np.arange(len(self.interview.X))
         if family.scores is not None and scores is None:
-            rows, scores = self.interview.people.rows, family.scores
+            rows = self.interview.people.rows
+            scores = family.scores
         table = self.interview.X.iloc[rows]
         stages = {"before": family.weights(()), "after": self.interview.weights}
         chances = {stage: family.chances_of(weights, table, scores) for stage, weights in stages.items()}
@@ -95,7 +98,8 @@ class Findings:
         family = self.interview.family
         first = family.model(family.weights(()), "").policy
         models = {"before": first if self.own_model is None else self.own_model, "after": self.model.policy}
-        X, positive = self.model.schema.labelled(self.interview.X), self.model.positive
+        X = self.model.schema.labelled(self.interview.X)
+        positive = self.model.positive
         n = min(2000, MOST_TWINS // X.shape[1])
         measure = partial(twin_report, positive=positive, n_twins=n, cutoff=self.model.cutoff, trust=True)
         reports = {stage: measure(model, X) for stage, model in models.items()}
@@ -125,7 +129,8 @@ class Findings:
     @cached_property
     def answers(self) -> pd.DataFrame:
         """A row an answer. `without` is the share of mistakes if that one complaint were withdrawn."""
-        interview, rows = self.interview, []
+        interview = self.interview
+        rows = []
         for i, said in enumerate(interview.answers):
             pair = Pair.of(said)
             favoured, other = interview.people.names(pair)
@@ -145,9 +150,10 @@ class Findings:
         return pd.DataFrame(rows)
 
 
-def _as_groups(groups: Any, X: Any) -> pd.DataFrame:
+def _as_groups(groups: Any, X: Table) -> pd.DataFrame:
     """In words, by position in X. Names stand for those columns of X."""
-    table, groups = as_table(X), as_pandas(groups)
+    table = as_table(X)
+    groups = as_pandas(groups)
     names = [groups] if isinstance(groups, str) else groups
     if isinstance(names, list | tuple) and len(names) != len(table):
         groups = table[find_columns(table, list(map(str, names)), "groups")]

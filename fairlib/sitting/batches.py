@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Floats, Ints, Label, Table, Values
 from .._utils.checks import aligned, as_table, binary_labels, one_of, whole_number
 from ..evaluation.certificate import Certificate, certify_game
 from ..evaluation.free_baselines import CAUTIOUS
@@ -32,9 +32,10 @@ from .recorded import Folder, Recorded, continued_or_begun
 class Rounds(IID):
     """I.i.d. batches from some of the rows. Each depends on nothing but the seed and the round."""
 
-    def __init__(self, X: Any, y: Any, pool: Ints, seed: int) -> None:
+    def __init__(self, X: Table, y: Values, pool: Ints, seed: int) -> None:
         super().__init__(X, y)
-        self.pool, self.seed = pool, seed
+        self.pool = pool
+        self.seed = seed
 
     def _random_rows(self, game: Played, rng: np.random.Generator) -> Ints:
         stable = np.random.RandomState([self.seed, game.round])  # the same in every version of NumPy
@@ -49,9 +50,11 @@ class Sitting(Recorded[SittingRecord]):
     Those methods put together its `record` and its `file`.
     """
 
-    def __init__(self, record: SittingRecord, file: SittingFile | None, X: Any, labels: Floats) -> None:
+    def __init__(self, record: SittingRecord, file: SittingFile | None, X: Table, labels: Floats) -> None:
         super().__init__(record, file)
-        self.X, self.labels, self.n_batches = as_table(X), labels, record.n_batches
+        self.X = as_table(X)
+        self.labels = labels
+        self.n_batches = record.n_batches
         self.held_out: Ints = np.array(record.held_out, dtype=np.intp)
         self.training: Ints = np.setdiff1d(np.arange(len(self.X)), self.held_out)
         self._replay()
@@ -59,8 +62,8 @@ class Sitting(Recorded[SittingRecord]):
     @classmethod
     def teach(
         cls,
-        X: Any,
-        y: Any,
+        X: Table,
+        y: Values,
         *,
         auditor: str = "me",
         folder: Folder = "sittings",
@@ -71,7 +74,7 @@ class Sitting(Recorded[SittingRecord]):
         epsilon: float = 0.1,
         batch_size: int = 10,
         seed: int = 0,
-        ids: Any = None,
+        ids: Values | None = None,
     ) -> Self:
         """Teach a warm-started `learner` on 70% of the rows of X. The labels y are 0 or 1.
 
@@ -98,7 +101,7 @@ class Sitting(Recorded[SittingRecord]):
     def check(
         cls,
         model: Any,
-        X: Any,
+        X: Table,
         *,
         auditor: str = "me",
         folder: Folder = "sittings",
@@ -106,7 +109,7 @@ class Sitting(Recorded[SittingRecord]):
         alpha: float = 0.1,
         epsilon: float = 0.1,
         batch_size: int = 10,
-        positive: Any = None,
+        positive: Label | None = None,
         seed: int = 0,
     ) -> Self:
         """An acceptance audit of a frozen policy or `model` on all rows of X. `certify` it at the end.
@@ -114,13 +117,14 @@ class Sitting(Recorded[SittingRecord]):
         `positive` names the model's class, and the other options are those of `teach`.
         """
         settings = _settings(alpha, epsilon, batch_size, n_batches)
-        frozen, labels = probabilities_of(model, X, positive), np.zeros(len(X))
+        frozen = probabilities_of(model, X, positive)
+        labels = np.zeros(len(X))
         record = _request(X, labels, auditor, None, settings, seed, frozen.round(9))
         found = continued_or_begun(record, folder, lambda: replace(record, frozen=frozen.tolist()))
         return cls(*found, X, labels)
 
     @classmethod
-    def load(cls, path: str | Path, X: Any, y: Any = None) -> Self:
+    def load(cls, path: str | Path, X: Table, y: Values | None = None) -> Self:
         """Continue the sitting saved at `path`, on its own X and y. Nothing is fitted or written.
 
         Columns of X that the sitting did not use are ignored.
@@ -155,7 +159,7 @@ class Sitting(Recorded[SittingRecord]):
     def model(self) -> FairModel:
         """The current policy, as a model to take away."""
         people = self.X.iloc[self.training]
-        schema = Schema.of(people)
+        schema = Schema.of(people, people)
         why = "No certificate: no audit has covered this policy. Check it on other people with Sitting.check."
         return FairModel(self.policy, schema, typical_people(schema.columns, people), self.seed, why)
 
@@ -163,7 +167,8 @@ class Sitting(Recorded[SittingRecord]):
         """Take None, or two positions in the batch. If this fails, neither sitting nor file has changed."""
         _, shown = self.game.show()
         if verdict is not None and self.game.complaint(verdict, shown) is None:
-            gap, allowed = 100 * abs(shown[verdict[0]] - shown[verdict[1]]), 100 * self.game.settings.alpha
+            gap = 100 * abs(shown[verdict[0]] - shown[verdict[1]])
+            allowed = 100 * self.game.settings.alpha
             raise ValueError(
                 f"Nothing to mend: these two are {gap:.0f} points apart, and a gap of up to {allowed:g} "
                 "points is allowed even between identical people."
@@ -180,13 +185,14 @@ class Sitting(Recorded[SittingRecord]):
             one_of("learner", learner, LEARNERS)
         self._begin_again(replace(self.record.blank(), learner=self.learner and (learner or self.learner)))
 
-    def errors(self) -> "pd.Series[float]":
+    def errors(self) -> pd.Series:
         """Expected error on the held-out people: now, at the start, unconstrained, constant and cautious."""
         return self._comparison.errors(self._chances_of(self.held_out)).rename(None)
 
-    def unmet(self) -> "pd.Series[int]":
+    def unmet(self) -> pd.Series:
         """For the same policies, how many complaints concern a gap that is still over its limit."""
-        complaints, settings = self.game.complaints, self.game.settings
+        complaints = self.game.complaints
+        settings = self.game.settings
         rows = np.array([self.game.rows[t, [c.higher, c.lower]] for t, c in complaints.items()], np.intp)
         limits = np.array([gap_limit(c.gap, settings) + 2 * SLACK for c in complaints.values()])
         chances = self._chances_of(rows.ravel())
@@ -257,11 +263,14 @@ class Sitting(Recorded[SittingRecord]):
     def _rewind(self) -> None:
         arrivals = Rounds(self.X, self.labels, self.training, self.seed)
         self._purpose = (Teaching if self.learner else Checking)(self.record, arrivals)
-        self.game, self.first_policy = self._purpose.game, self._purpose.game.policy
+        self.game = self._purpose.game
+        self.first_policy = self._purpose.game.policy
         self.mending: Mending | None = None
 
     def _play(self, entry: Judged) -> Complaint | None:
-        rows, shown, before = np.array(entry["rows"]), np.array(entry["probabilities"]), self.game.policy
+        rows = np.array(entry["rows"])
+        shown = np.array(entry["probabilities"])
+        before = self.game.policy
         pair = checked_verdict(entry["pair"], len(rows))
         complaint = self.game.replay(
             Round(rows, shown, pair, audited=True, random=True, labels=self.labels[rows])
@@ -276,7 +285,7 @@ def _settings(alpha: float, epsilon: float, batch_size: int, n_batches: int) -> 
 
 
 def _request(
-    X: Any, labels: Floats, auditor: str, learner: str | None, settings: Settings, seed: int, model: Any
+    X: Table, labels: Floats, auditor: str, learner: str | None, settings: Settings, seed: int, model: Any
 ) -> SittingRecord:
     """Which sitting was asked for."""
     whole_number("seed", seed, 0)

@@ -70,14 +70,16 @@ class SittingFile:
         return saved_record(record) | {"format": FORMATS[kind]}
 
     def write(self, record: dict[str, Any]) -> None:
-        content, folder = dump_record(record["kind"], record["format"], record), self.path.parent
+        content = dump_record(record["kind"], record["format"], record)
+        folder = self.path.parent
         try:
             with saving_lock(folder):
                 self._require_current()
                 for draft in replaceable(folder, f".{self._series}.*.part"):
                     draft.unlink()  # left by a process that was killed
                 write_atomically(self.path, content)
-                self._seen, self._latest = content, latest(folder, self._series)
+                self._seen = content
+                self._latest = latest(folder, self._series)
         except OSError as error:
             cause = "another program holds its lock" if isinstance(error, Timeout) else error.strerror
             raise OSError(f"Your answer was not saved in the folder {folder}: {cause}.") from error
@@ -140,7 +142,8 @@ def fingerprint(table: pd.DataFrame, labels: Floats) -> Fingerprint:
 
 
 def require_same_data(name: str, saved: Fingerprint, given: Fingerprint) -> None:
-    old, new = saved["columns"], given["columns"]
+    old = saved["columns"]
+    new = given["columns"]
     differing = [column for column in old | new if old.get(column) != new.get(column)]
     if saved["rows"] != given["rows"]:
         cause = f"it had {saved['rows']:,} rows, and this has {given['rows']:,}"

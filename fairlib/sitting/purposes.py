@@ -21,7 +21,7 @@ class Mending(NamedTuple):
     rows: Ints
     before: Floats
     after: Floats
-    shifts: "pd.Series[float]"
+    shifts: pd.Series
 
 
 class Teaching:
@@ -36,8 +36,10 @@ class Teaching:
     def plan(
         record: SittingRecord, X: pd.DataFrame, labels: Floats, held_out: Ints, hypotheses: str
     ) -> SittingRecord:
-        training, settings = np.setdiff1d(np.arange(len(X)), held_out), Settings(**record.settings)
-        X, labels = X.iloc[training], labels[training]
+        training = np.setdiff1d(np.arange(len(X)), held_out)
+        settings = Settings(**record.settings)
+        X = X.iloc[training]
+        labels = labels[training]
         require_both_labels(labels)
         listed, settings = prepare(X, labels, hypotheses, "accurate", settings, record.seed)
         # Constants as for 2,000 rounds, so that twenty batches of labels do not wash out the warm start.
@@ -54,8 +56,11 @@ class Teaching:
         """What the last round's complaint, if any, did to the policy `before` it."""
         if not (complaint := self.game.complaints.get(self.game.round - 1)):
             return None
-        played, pair, after = self.game.log[-1], list(complaint[:2]), self.policy
-        rows, shifts = played.rows[pair], pd.Series(after.weights - before.weights, after.hypotheses.names)
+        played = self.game.log[-1]
+        pair = list(complaint[:2])
+        after = self.policy
+        rows = played.rows[pair]
+        shifts = pd.Series(after.weights - before.weights, after.hypotheses.names)
         return Mending(rows, played.probabilities[pair], after.on(self.game.features[rows]), shifts)
 
 

@@ -37,8 +37,10 @@ class Recorded(ABC, Generic[R]):
     """All its state follows from its `record`. If a save fails, nothing changes."""
 
     def __init__(self, record: R, file: SittingFile | None) -> None:
-        self.record, self._file = record, file
-        self.auditor, self.seed = record.auditor, record.seed
+        self.record = record
+        self._file = file
+        self.auditor = record.auditor
+        self.seed = record.seed
         self._inherited = bool(record.verdicts)  # nobody knows which program gave those
         self._program: Auditor | None = None
 
@@ -96,7 +98,8 @@ class Recorded(ABC, Generic[R]):
             kept = f" The earlier answers stay in {self.path.name}." if self.path else ""
             warnings.warn(f"This auditor answers otherwise, so the record starts afresh.{kept}", stacklevel=3)
             self._begin_again(self.record.blank())
-        self._inherited, self._program = False, auditor
+        self._inherited = False
+        self._program = auditor
         left = math.inf if n_answers is None else n_answers
         while left > 0 and not self.finished:
             self._ask(auditor)
@@ -114,5 +117,6 @@ class Recorded(ABC, Generic[R]):
         file = self._file and SittingFile.new(self._file.path.parent, record.series)
         if file:
             file.write(vars(record))
-        self.record, self._file = record, file
+        self.record = record
+        self._file = file
         self._replay()

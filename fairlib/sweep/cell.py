@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.base import clone
 
+from .._utils.arrays import Frame, Table
 from .._utils.checks import named
 from .._utils.classifiers import decided
 from .._utils.storage import digest
@@ -24,14 +26,17 @@ MEASURES = ["complaints", "online_error", "error", "constant_error", "cautious_e
 Measures = Mapping[str, Callable[..., float]]
 
 
-def run_cell(model: Any, seed: int, X: Any, y: Any, measures: Measures, n_points: int) -> dict[str, Any]:
+def run_cell(
+    seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n_points: int
+) -> dict[str, Any]:
     """The `measures`, the `curves`, and a `trace`: a hash of all that happened.
 
     One failure costs only itself.
     """
     try:
         train, test = split_rows(len(X), seed)
-        people, distance = X.take(test, axis=0), getattr(model.auditor, "distance", None)
+        people = X.take(test, axis=0)
+        distance = getattr(model.auditor, "distance", None)
         tolerance = model.alpha + model.epsilon
         positive = getattr(model, "positive", None)
         labels = (y == (np.unique(y)[-1] if positive is None else positive)).astype(float)
@@ -44,10 +49,12 @@ def run_cell(model: Any, seed: int, X: Any, y: Any, measures: Measures, n_points
         known = X.take(train, axis=0)
         if isinstance(model, InterviewPlan):
             run = model.begin(X, labels, seed)
-            (found, curves, happened), fitted = _interview(run, model.auditor, judged, n_points), run.model
+            (found, curves, happened) = _interview(run, model.auditor, judged, n_points)
+            fitted = run.model
         else:
             run = clone(model).set_params(random_state=seed).fit(known, y[train])
-            (found, curves, happened), fitted = _game(run, distance, n_points), run.model_
+            (found, curves, happened) = _game(run, distance, n_points)
+            fitted = run.model_
         known = fitted.schema.conform(known)
         cautious = cautious_policy(rules_for(fitted, known, labels[train]), known, labels[train], tolerance)
         found |= judged(fitted) | {
@@ -75,7 +82,9 @@ def _stops(end: int, n_points: int) -> list[int]:
 
 
 def _game(model: Any, distance: Any, n_points: int) -> tuple[dict[str, Any], Any, Any]:
-    history, game, curves = model.history_, model.game_, None
+    history = model.history_
+    game = model.game_
+    curves = None
     found = {
         "complaints": int(history.complaint.sum()),
         "online_error": history.error.mean() / model.batch_size,
@@ -106,7 +115,7 @@ def _interview(interview: Interview, auditor: Auditor, judged: Any, n_points: in
     return found, curves, [answer["probabilities"] for answer in interview.answers]
 
 
-def _described(auditor: Any, X: Any) -> Any:
+def _described(auditor: Any, X: Table) -> Any:
     """Its kind, and a hash of its distance on 500 pairs, which tells it from others of that kind."""
     if not hasattr(auditor, "distance"):
         return named(auditor)

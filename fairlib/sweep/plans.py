@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from sklearn.base import BaseEstimator, clone
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Frame
 from ..game import Auditor
 from ..interview import Interview
 from ..interview.plan import Questions
@@ -30,7 +30,7 @@ class InterviewPlan(BaseEstimator):  # type: ignore[misc]
     questions: Questions = "chosen"
     hypotheses: Any = None
 
-    def begin(self, X: Any, y: Floats, seed: int) -> Interview:
+    def begin(self, X: Frame, y: Floats, seed: int) -> Interview:
         start = getattr(Interview, self.kind)
         # The labels already stand for `positive`, and a class that this kind cannot take must be refused.
         taken = {*inspect.signature(start).parameters, "hypotheses"} - {"auditor", "positive"}

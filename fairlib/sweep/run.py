@@ -13,6 +13,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from joblib.externals.loky import get_reusable_executor
 from tqdm import tqdm
 
+from .._utils.arrays import Table, Values
 from .._utils.checks import aligned, as_pandas, listing, whole_number
 from .._utils.identity import hash_of, snapshot, unchanged
 from .._utils.storage import digest
@@ -21,14 +22,15 @@ from .cell import MEASURES, Measures, run_cell
 from .grid import configurations
 from .store import data_hash, read_cell, results, tidy, write_cell
 
-N_POINTS, MOST_POINTS = 50, 1000  # of a curve
+N_POINTS = 50  # of a curve
+MOST_POINTS = 1000
 Cell = tuple[int, int]  # a configuration's position, and a seed
 
 
 def run_sweep(
     model: Any,
-    X: Any,
-    y: Any,
+    X: Table,
+    y: Values,
     grid: Mapping[str, Sequence[Any] | Mapping[str, Any]],
     *,
     seeds: int = 5,
@@ -51,7 +53,8 @@ def run_sweep(
     did before. The number of reused cells is printed, and kept in the table's `attrs["reused"]`.
     """
     whole_number("seeds", seeds, 1)
-    n_points, measures = N_POINTS if curves is True else curves or 0, dict(measures or {})
+    n_points = N_POINTS if curves is True else curves or 0
+    measures = dict(measures or {})
     whole_number("curves, if not True or False,", n_points, 0)
     if n_points > MOST_POINTS:
         raise ValueError(f"A curve keeps at most {MOST_POINTS:,} points; got curves={curves}.")
@@ -60,7 +63,8 @@ def run_sweep(
         raise ValueError(f"A measure cannot be called {listing(taken)}: the table has such a column.")
     y = np.asarray(aligned("y", y, X))
     X = X if isinstance(X := as_pandas(X), pd.DataFrame) else np.asarray(X)
-    plans, started = configurations(model, grid), datetime.now(UTC).isoformat()
+    plans = configurations(model, grid)
+    started = datetime.now(UTC).isoformat()
     data = data_hash(X, y) if store else ""
     done: dict[Cell, dict[str, Any]] = {}
     code_before = [snapshot([plan.model, measures]) for plan in plans] if store else []
@@ -72,7 +76,8 @@ def run_sweep(
 
     def stored(cell: Cell) -> tuple[Path, dict[str, Any]] | None:
         """Its file and description, given how its configuration's first seed went."""
-        plan, trace = plans[cell[0]], done[cell[0], 0]["trace"]
+        plan = plans[cell[0]]
+        trace = done[cell[0], 0]["trace"]
         if not (store and trace):
             return None
         witness = digest([trace, code(cell[0]), VERSION])
@@ -124,7 +129,6 @@ def curves_of(results: pd.DataFrame) -> pd.DataFrame:
     return about.join(points).reset_index(drop=True)
 
 
-def _numbered(
-    cell: Cell, model: Any, X: Any, y: Any, measures: Measures, n_points: int
-) -> tuple[Cell, dict[str, Any]]:
-    return cell, run_cell(model, cell[1], X, y, measures, n_points)
+def _numbered(cell: Cell, *arguments: Any) -> tuple[Cell, dict[str, Any]]:
+    """Run a cell in a worker. Results come back in any order, so each carries its cell."""
+    return cell, run_cell(cell[1], *arguments)

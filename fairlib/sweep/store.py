@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._utils.arrays import Frame, Values
 from .._utils.migrations import saved_cell
 from .._utils.storage import digest, dump_record, parse_record, write_atomically
 from ..tables.encoding import as_text
 from .cell import MEASURES
 from .grid import with_values
 
-KIND, FORMAT = "sweep cell", 2
+KIND = "sweep cell"
+FORMAT = 2
 
 
-def data_hash(X: Any, y: Any) -> str:
+def data_hash(X: Frame, y: Values) -> str:
     table = pd.DataFrame(X).assign(**{"": y})
     return digest(
         [str(table.dtypes.to_dict()), pd.util.hash_pandas_object(table).to_numpy().tobytes().hex()]

@@ -11,16 +11,14 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats, Ints
-from .._utils.checks import as_table
 from .encoding import MISSING, Column, as_numbers, as_words, known_numbers, learn_columns, ranks_among
 
 LEAST_SHARING = 5  # a value that so many people have is nobody's own
 LEAST_ROWS = 10  # a shorter table is an example for a blackboard, and is left as it is
 
 
-def anonymous_columns(X: Any) -> list[Column]:
-    """The encoding of each column of a table, without anybody's own values."""
-    table = as_table(X)
+def anonymous_columns(table: pd.DataFrame) -> list[Column]:
+    """Learn the encoding of each column of a table, without anybody's own values."""
     return [anonymous(column, table) for column in learn_columns(table)]
 
 
@@ -54,7 +52,8 @@ def blurred(people: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 def stand_ins(numbers: Any, held: Floats) -> list[float]:
     """Each of `numbers` as it is or, if only a few of those `held` equal it, a round number near it."""
-    held, numbers = np.sort(held), np.asarray(numbers, float)
+    held = np.sort(held)
+    numbers = np.asarray(numbers, float)
     rare = _are_rare(numbers, held)
     return [
         _round_near(number, held) if is_rare else float(number)
@@ -74,7 +73,8 @@ def _round_near(number: float, held: Floats) -> float:
     low, high = held[: place + size][-size:][[0, -1]]
     if low == high:  # fewer than five people have any number
         return 0.0
-    middle, widest = (low + high) / 2, 10 ** np.ceil(np.log10(high - low))
+    middle = (low + high) / 2
+    widest = 10 ** np.ceil(np.log10(high - low))
     for step in widest / np.cumprod([1, *[2, 5] * 4]):
         multiples = (np.round(middle / step) + np.array([0, 1, -1])) * step
         multiples = np.array([float(f"{multiple:.15g}") for multiple in multiples])

@@ -24,7 +24,8 @@ DRESSING = f"{CURRENCY}|[% '’]"  # may surround or split a number
 # In order: "1200.-" is a whole amount, and both "(12)" and "12-" are negative.
 SIGNS = {r"^(.+[.,])[-–]+$": r"\1", r"^\((.*)\)$": r"-\1", r"^(.+)-$": r"-\1"}
 BADLY_SPLIT = r"\d[ '’](?:\d{1,2}|\d{4,})(?:\D|$)"  # "12 500" is a number, and "12 5" is not
-LONG_ID, MONTH = r"\d{16,}", r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d"  # digits that are no quantity
+LONG_ID = r"\d{16,}"  # these two are digits that are no quantity
+MONTH = r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d"
 PADDED = r"0\d{2,}"
 MULTIPLE = rf"{CURRENCY}?[-\d.,]*\d ?(?:[kKM]|mn|bn|Mio\.?){CURRENCY}?|{CURRENCY}[\d.,]+ ?m"  # 50k
 NUMBER_LIKE = r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?"
@@ -45,7 +46,7 @@ def looks_like_number(cell: str) -> bool:
     return bool(re.fullmatch(NUMBER_LIKE, re.sub(DRESSING, "", cell)))
 
 
-def _without_unit(text: "pd.Series[str]") -> tuple["pd.Series[str]", str, "pd.Series[bool]"]:
+def _without_unit(text: pd.Series) -> tuple[pd.Series, str, pd.Series]:
     """Drop a unit that most of the cells share, as in "36 months" or "EUR 1200". Also says who lacks it."""
     found = text.head(100).str.extract(UNIT).melt()["value"].dropna().astype("str")
     units = found.str.strip().str.replace(PLURAL, "", regex=True).value_counts()
@@ -56,7 +57,7 @@ def _without_unit(text: "pd.Series[str]") -> tuple["pd.Series[str]", str, "pd.Se
     return bare.str.strip(), unit, bare == text
 
 
-def _common_sign(text: "pd.Series[str]") -> tuple[str, "pd.Series[bool]"]:
+def _common_sign(text: pd.Series) -> tuple[str, pd.Series]:
     """The column's currency or per cent sign, and who differs.
 
     Leaving off a per cent sign changes a value.
@@ -67,13 +68,13 @@ def _common_sign(text: "pd.Series[str]") -> tuple[str, "pd.Series[bool]"]:
     return sign, (signs != sign) & ((signs != "") | ((sign == "%") & text.str.contains("[1-9]")))
 
 
-def _shape(words: "pd.Series[str]") -> "pd.Series[str]":
+def _shape(words: pd.Series) -> pd.Series:
     for pattern, mark in {"[a-z]+": "a", "[A-Z]+": "A", "[0-9]+": "0", "^[+-]$": "±"}.items():
         words = words.str.replace(pattern, mark, regex=True)
     return words
 
 
-def _undressed(text: "pd.Series[str]") -> "pd.Series[str]":
+def _undressed(text: pd.Series) -> pd.Series:
     bare = text.str.replace("−", "-").str.replace(DRESSING, "", regex=True)
     for spelling, meaning in SIGNS.items():
         bare = bare.str.replace(spelling, meaning, regex=True)
@@ -89,10 +90,10 @@ def _unmistakable(number: float | Decimal) -> str:
 class Cells:
     """One column, as its distinct cells: most columns repeat a few values many times."""
 
-    def __init__(
-        self, name: str, cells: "pd.Series[Any]", is_text: bool, missing: Collection[str] = ()
-    ) -> None:
-        self.name, self.rows, self.is_text = name, cells.index, is_text
+    def __init__(self, name: str, cells: pd.Series, is_text: bool, missing: Collection[str] = ()) -> None:
+        self.name = name
+        self.rows = cells.index
+        self.is_text = is_text
         cells = cells if cells.dtype == object else cells.astype("str").where(cells.notna())
         self.codes, distinct = cells.mask(cells.isna(), "").factorize()
         self.counts = np.bincount(self.codes)
@@ -145,7 +146,7 @@ class Cells:
                 f"text={self.name!r}."
             )
 
-    def _filled(self, missing: Collection[str]) -> "pd.Series[bool]":
+    def _filled(self, missing: Collection[str]) -> pd.Series:
         """A word for a gap is a value if it looks like the column's other codes, as NA does beside EU."""
         folded = self.text.str.casefold()
         named = folded.isin(["", *map(fold, missing)])
@@ -171,7 +172,7 @@ class Cells:
             return False
         return bool(written.astype(float).duplicated().any() and self._holds_ids())
 
-    def _holds_numbers(self, other_unit: "pd.Series[bool]") -> bool:
+    def _holds_numbers(self, other_unit: pd.Series) -> bool:
         written = self.text[self.filled]
         if written.empty:
             return True
@@ -187,9 +188,10 @@ class Cells:
                 )
         return True
 
-    def _advice(self, odd: "pd.Series[bool]") -> str:
+    def _advice(self, odd: pd.Series) -> str:
         first = odd.index[odd][0]
-        word, as_text = self.text[first], f"pass text={self.name!r} to read the column as text"
+        word = self.text[first]
+        as_text = f"pass text={self.name!r} to read the column as text"
         advice = f"Correct such cells, or {as_text}."
         if not re.search(r"\d", word):
             advice = f"Correct such cells, pass missing={word!r} to read it as a gap, or {as_text}."
@@ -197,14 +199,14 @@ class Cells:
             return f"If that row holds names too, pass header={self.rows[0]}. {advice}"
         return advice
 
-    def describe(self, which: "pd.Series[bool]") -> str:
+    def describe(self, which: pd.Series) -> str:
         first = which.index[which][0]
         return f"row {self.rows[(self.codes == first).argmax()]} holds {self.text[first]!r}"
 
-    def misfits(self, decimal: str) -> "pd.Series[bool]":
+    def misfits(self, decimal: str) -> pd.Series:
         return ~self.bare.str.fullmatch(NUMBER[decimal])
 
-    def values(self, decimal: str) -> "pd.Series[Any]":
+    def values(self, decimal: str) -> pd.Series:
         if self.numeric:
             plain = self.bare.str.replace({".": ",", ",": "."}[decimal], "").str.replace(",", ".")
             distinct = pd.to_numeric(plain)
@@ -228,7 +230,7 @@ def typed_columns(
     text: Collection[str],
     missing: Collection[str] = (),
     expected: Mapping[str, str] | None = None,
-) -> tuple[dict[str, "pd.Series[Any]"], dict[str, Any]]:
+) -> tuple[dict[str, pd.Series], dict[str, Any]]:
     """The columns of a grid of text, and how they were read. A file has only one decimal mark.
 
     Numbers that are of their `expected` kind, as in an earlier file, are read as they were then.

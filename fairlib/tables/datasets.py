@@ -17,7 +17,7 @@ class Dataset:
     """
 
     X: pd.DataFrame
-    y: "pd.Series[int]"
+    y: pd.Series
     groups: pd.DataFrame
     relevant: list[str]
     table: pd.DataFrame

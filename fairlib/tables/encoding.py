@@ -7,12 +7,11 @@ Any other column is *text*; a gap is one more category, and a category that is u
 """
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Table
 from .._utils.checks import as_table, require_columns
 
 MOST_CATEGORIES = 30
@@ -28,7 +27,7 @@ class Column:
     median: float = 0.0
 
     @classmethod
-    def learn(cls, values: "pd.Series[Any]", most_categories: int = MOST_CATEGORIES) -> "Column":
+    def learn(cls, values: pd.Series, most_categories: int = MOST_CATEGORIES) -> "Column":
         name = str(values.name)
         levels = []
         if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
@@ -90,13 +89,13 @@ def _blank_of(flag: Floats) -> float:
     return float(np.nanmax(flag) == 0)
 
 
-def learn_columns(X: Any, most_categories: int = MOST_CATEGORIES) -> list[Column]:
-    return [Column.learn(values, most_categories) for _, values in as_table(X).items()]
+def learn_columns(table: pd.DataFrame, most_categories: int = MOST_CATEGORIES) -> list[Column]:
+    """Learn the encoding of each column of a table that has passed `as_table`."""
+    return [Column.learn(values, most_categories) for _, values in table.items()]
 
 
-def read_columns(columns: list[Column], X: Any) -> Floats:
-    """Columns × people. Columns are found by name, so their order in X does not matter."""
-    table = as_table(X)
+def read_columns(columns: list[Column], table: pd.DataFrame) -> Floats:
+    """Read a table as numbers, with a row for each of `columns`, which are found by name."""
     require_columns(table, [column.name for column in columns])
     return np.array([column.read(table) for column in columns])
 
@@ -106,7 +105,7 @@ def regressors_of(columns: list[Column], numbers: Floats) -> Floats:
     return np.vstack([column.regressors(row) for column, row in zip(columns, numbers, strict=True)])
 
 
-def row_draws(columns: list[Column], X: Any, seed: int) -> Floats:
+def row_draws(columns: list[Column], X: Table, seed: int) -> Floats:
     """A uniform number for each row, from the seed and its values alone: not its position, nor its dtypes."""
     table = as_table(X)
     require_columns(table, [column.name for column in columns])
@@ -116,12 +115,12 @@ def row_draws(columns: list[Column], X: Any, seed: int) -> Floats:
     return (pd.util.hash_array(hashes ^ salt) >> 11) / 2**53
 
 
-def as_text(values: "pd.Series[Any]") -> "pd.Series[str]":
+def as_text(values: pd.Series) -> pd.Series:
     """A gap stays a gap, where pandas 2 would make it the word "nan"."""
     return values.astype("str").where(values.notna())
 
 
-def as_words(values: "pd.Series[Any]") -> "pd.Series[str]":
+def as_words(values: pd.Series) -> pd.Series:
     words = values.astype("str").where(values.notna(), MISSING)
     # One gap turns a column of whole numbers into floats, and 1.0 is still category 1.
     return (
@@ -131,7 +130,7 @@ def as_words(values: "pd.Series[Any]") -> "pd.Series[str]":
     )
 
 
-def _holds_numbers(values: "pd.Series[Any]") -> bool:
+def _holds_numbers(values: pd.Series) -> bool:
     try:
         pd.to_numeric(values)
     except (ValueError, TypeError):
@@ -139,12 +138,12 @@ def _holds_numbers(values: "pd.Series[Any]") -> bool:
     return True
 
 
-def _codes(values: "pd.Series[Any]", levels: list[str]) -> Floats:
+def _codes(values: pd.Series, levels: list[str]) -> Floats:
     codes = pd.Index(levels).get_indexer(pd.Index(as_words(values)))
     return np.where(codes < 0, np.nan, codes)
 
 
-def as_numbers(values: "pd.Series[Any]") -> Floats:
+def as_numbers(values: pd.Series) -> Floats:
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, and column {values.name!r} holds some.")
     if values.dtype.kind in "mM":

@@ -1,7 +1,6 @@
 """The closing rows of a table that are nobody's: its totals, and notes such as a source."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,8 @@ from .column_types import NUMBER, Cells
 
 SAMPLE = 1000  # rows that show whether a whole column is worth adding up
 # How many numbers must add up to the last row's: if all its numbers are sums, and if only some are.
-LEAST_ADDED, PLENTY_ADDED = 3, 10
+LEAST_ADDED = 3
+PLENTY_ADDED = 10
 
 
 def above_footer(cells: pd.DataFrame) -> pd.DataFrame:
@@ -38,7 +38,8 @@ def _is_note(cells: pd.DataFrame) -> bool:
 
 def _is_total(cells: pd.DataFrame) -> bool:
     sample = cells.take([*range(min(SAMPLE, len(cells) - 1)), -1])
-    n_added, all_are_sums = 0, True
+    n_added = 0
+    all_are_sums = True
     for (_, some), (_, column) in zip(sample.items(), cells.items(), strict=True):
         readings = _readings(some)
         if any(map(_ends_highest, readings)):
@@ -51,7 +52,7 @@ def _is_total(cells: pd.DataFrame) -> bool:
     return n_added >= (LEAST_ADDED if all_are_sums else PLENTY_ADDED)
 
 
-def _readings(cells: "pd.Series[Any]") -> list[Floats]:
+def _readings(cells: pd.Series) -> list[Floats]:
     """A column's numbers under each decimal mark that fits, if its last cell holds one. A gap is 0."""
     try:
         column = Cells("", cells, is_text=False)

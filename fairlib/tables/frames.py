@@ -7,6 +7,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
+from .._utils.arrays import Table
 from .._utils.checks import as_pandas
 from .encoding import as_words
 
@@ -19,7 +20,7 @@ class Served:
     like: Any
 
     @classmethod
-    def of(cls, model: Any, X: Any) -> Self:
+    def of(cls, model: Any, X: Table) -> Self:
         frame = nw.from_native(X, eager_only=True, pass_through=True)
         return cls(model, frame.head(0).to_native() if isinstance(frame, nw.DataFrame) else None)
 
@@ -31,7 +32,7 @@ class Served:
             return lambda X: method(in_its_order(self.model_, self._in_form(X)))
         raise AttributeError(name)
 
-    def _in_form(self, X: Any) -> Any:
+    def _in_form(self, X: Table) -> Any:
         table = as_pandas(X)
         if self.like is None or not isinstance(table, pd.DataFrame):
             return table
@@ -59,7 +60,8 @@ def in_its_order(model: Any, X: Any) -> Any:
 def _with_dtypes(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     if table.dtypes.equals(like.dtypes):
         return table
-    dtypes, wanted = dict(table.dtypes), dict(like.dtypes)
+    dtypes = dict(table.dtypes)
+    wanted = dict(like.dtypes)
     differing = [name for name in wanted if name in dtypes and dtypes[name] != wanted[name]]
     table = table.copy()
     for name in differing:
@@ -67,7 +69,7 @@ def _with_dtypes(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def _with_dtype(values: "pd.Series[Any]", dtype: Any) -> Any:
+def _with_dtype(values: pd.Series, dtype: Any) -> Any:
     if isinstance(dtype, pd.CategoricalDtype):
         return _as_categories(values, dtype)
     if dtype.kind not in "iufb":
@@ -77,7 +79,7 @@ def _with_dtype(values: "pd.Series[Any]", dtype: Any) -> Any:
     return numbers.astype(dtype) if fits else numbers
 
 
-def _as_categories(values: "pd.Series[Any]", dtype: pd.CategoricalDtype) -> pd.Categorical:
+def _as_categories(values: pd.Series, dtype: pd.CategoricalDtype) -> pd.Categorical:
     """The known categories keep their codes, and any others follow them."""
     known = pd.Series(dtype.categories)
     words = as_words(values).where(values.notna())

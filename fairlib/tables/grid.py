@@ -6,14 +6,15 @@ import pandas as pd
 
 from .._utils.checks import within_limit
 
-FEW_CELLS, LEAST_FILLED = 2_000_000, 0.05
+FEW_CELLS = 2_000_000
+LEAST_FILLED = 0.05
 TOP = 100  # lines in which the dialect and the header are looked for
 
 
 class Grid(NamedTuple):
     cells: pd.DataFrame
     how: dict[str, Any]  # what was decided about the file
-    lengths: "pd.Series[int] | None" = None  # for a text file, the cells in each row, by its number from 1
+    lengths: pd.Series | None = None  # for a text file, the cells in each row, by its number from 1
 
 
 def require_a_table(rows: int, columns: int, filled: int) -> None:

@@ -13,7 +13,7 @@ from .spelling import GAPS, fold
 TRUTHS = {"true": 1.0, "false": 0.0}
 
 
-def as_in_training(column: Column, values: "pd.Series[Any]", cuts: Sequence[float]) -> "pd.Series[Any]":
+def as_in_training(column: Column, values: pd.Series, cuts: Sequence[float]) -> pd.Series:
     """The same values, in training's spelling and precision. If they already are, this is `values` itself."""
     if column.levels:
         distinct = values.drop_duplicates()
@@ -28,16 +28,17 @@ def as_in_training(column: Column, values: "pd.Series[Any]", cuts: Sequence[floa
     return values
 
 
-def in_known_spelling(values: "pd.Series[Any]", levels: list[str]) -> "pd.Series[Any]":
+def in_known_spelling(values: pd.Series, levels: list[str]) -> pd.Series:
     commonest = {fold(level): level for level in reversed(levels)}
     spelling: dict[str, Any] = dict.fromkeys(GAPS) | commonest | {MISSING: None}
-    words, known = as_words(values), set(levels) - {MISSING}
+    words = as_words(values)
+    known = set(levels) - {MISSING}
     return words.map(
         {word: word if word in known else spelling.get(fold(word), word) for word in words.unique()}
     )
 
 
-def _at_precision(values: "pd.Series[Any]", knots: Floats, cuts: Sequence[float]) -> "pd.Series[Any]":
+def _at_precision(values: pd.Series, knots: Floats, cuts: Sequence[float]) -> pd.Series:
     """A rule's cut is somebody's own value, so the last digits decide on which side that person falls."""
     numbers = as_numbers(values)
     if _were_single(knots):

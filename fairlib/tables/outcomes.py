@@ -7,7 +7,7 @@ from typing import Any, Self, TypedDict
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats, Label
+from .._utils.arrays import Floats, Label, Table, Values
 from .._utils.checks import aligned, as_probabilities, binary_labels, listing, one_column
 from .._utils.migrations import moved_names
 from .encoding import as_words
@@ -33,12 +33,12 @@ class TwoClasses:
     That is settled once, because a short table of chances can look like decisions.
     """
 
-    classes: tuple[Any, ...] = (0, 1)
-    positive: Any = 1
+    classes: tuple[Label, ...] = (0, 1)
+    positive: Label = 1
     decided: bool = False
 
     @classmethod
-    def of(cls, scores: "pd.Series[Any]", positive: Any = None, y: Any = None) -> Self:
+    def of(cls, scores: pd.Series, positive: Label | None = None, y: Values | None = None) -> Self:
         """Words are decisions, and so are whole numbers if one of them is named as `positive`."""
         if scores.dtype.kind not in "iuf" or (positive is not None and (scores % 1 == 0).all()):
             distinct = scores.dropna().drop_duplicates()
@@ -51,13 +51,14 @@ class TwoClasses:
         if positive is None:
             return cls()
         labels = [] if y is None else np.unique(np.asarray(y)[pd.notna(np.asarray(y))]).tolist()
-        for classes in (labels, [0, 1]):
-            if len(classes) == 2 and positive in classes:
-                return cls(tuple(classes), classes[classes.index(positive)])
+        candidates: list[list[Label]] = [labels, [0, 1]]
+        for known in candidates:
+            if len(known) == 2 and positive in known:
+                return cls(tuple(known), known[known.index(positive)])
         return cls((f"not {positive}", str(positive)), str(positive))
 
     @classmethod
-    def of_labels(cls, y: Any, positive: Any) -> Self:
+    def of_labels(cls, y: Values, positive: Label | None) -> Self:
         """Without a `positive`, the labels are 0 and 1."""
         labels = pd.Series(np.ravel(y))
         if labels.nunique() > 2 and _folded(labels.dropna()).nunique() > 2:
@@ -79,7 +80,7 @@ class TwoClasses:
         """What completes "that person's chance of …"."""
         return YES_OUTCOME if fold(self.positive) in {*YES, "1.0"} else f"“{self.positive}”"
 
-    def chances(self, scores: "pd.Series[Any]") -> Floats:
+    def chances(self, scores: pd.Series) -> Floats:
         if not self.decided:
             if scores.dtype.kind not in "iufb" and len(
                 words := scores[pd.to_numeric(scores, errors="coerce").isna()]
@@ -95,17 +96,18 @@ class TwoClasses:
             )
         return np.asarray(words.isin(_folded([self.positive])), float)
 
-    def labels(self, y: Any, X: Any, *, gaps: bool = False) -> Floats:
+    def labels(self, y: Values, X: Table, *, gaps: bool = False) -> Floats:
         """1 for `positive`. If y does not hold the classes, it must be 0 or 1 already. `gaps` stay NaN."""
         y = one_column(aligned("y", y, X))
         known = pd.notna(y) if gaps and y.ndim == 1 else np.ones(len(y), bool)
-        labels, y = np.full(len(y), np.nan), y[known]
+        labels = np.full(len(y), np.nan)
+        y = y[known]
         named = set(y.ravel().tolist()) <= set(self.classes)
         labels[known] = binary_labels(y == self.positive if named else y, y)
         return labels
 
 
-def positive_among(classes: list[Any], positive: Any) -> Any:
+def positive_among(classes: list[Any], positive: Label | None) -> Any:
     """The class that `positive` spells or, without that, the one that plainly says yes."""
     words = _folded(classes).tolist()
     wanted = YES if positive is None else set(_folded([positive]))
@@ -115,10 +117,10 @@ def positive_among(classes: list[Any], positive: Any) -> Any:
     return matches[0]
 
 
-def _folded(values: Iterable[Any]) -> "pd.Series[str]":
+def _folded(values: Iterable[Any]) -> pd.Series:
     words = as_words(values if isinstance(values, pd.Series) else pd.Series(list(values)))
     return words.map({word: fold(word) for word in words.unique()})
 
 
-def _named(scores: "pd.Series[Any]") -> str:
+def _named(scores: pd.Series) -> str:
     return "The column of scores" if scores.name is None else f"The prediction column {scores.name!r}"

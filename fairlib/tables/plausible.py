@@ -6,7 +6,7 @@ that says how.
 """
 
 import warnings
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,9 @@ from .._utils.trust import refuse, trusted
 from .encoding import Column, as_numbers, as_words
 
 SEVERAL = 5  # fewer rows are never refused
-MANY_GAPS, MANY_UNKNOWN, TAIL = 0.2, 0.05, 0.01  # shares of the rows
+MANY_GAPS = 0.2  # these three are shares of the rows
+MANY_UNKNOWN = 0.05
+TAIL = 0.01
 LARGER_TABLE = 3  # a subgroup may come from a table that is so many times as long as training's,
 FAR_LARGER_TABLE = 20  # or even so many, if its only oddity is that its numbers are small
 BY_CHANCE = 1e-4
@@ -39,7 +41,7 @@ class Usual(NamedTuple):
     unlisted: float = 0
 
     @classmethod
-    def of(cls, column: Column, values: "pd.Series[Any]") -> "Usual":
+    def of(cls, column: Column, values: pd.Series) -> "Usual":
         if column.levels:
             count = max(_unlisted(column, values).value_counts(), default=0)
         else:
@@ -51,7 +53,7 @@ class Usual(NamedTuple):
         return LARGER_TABLE * share * max(self.rows, n_new)
 
 
-def check_column(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+def check_column(column: Column, values: pd.Series, usual: Usual) -> None:
     """Refuse values that are in another unit or spelling, or belong to another column."""
     if trusted():
         return
@@ -64,7 +66,7 @@ def check_column(column: Column, values: "pd.Series[Any]", usual: Usual) -> None
         _warn(f"{_outside(column, values, far)} Such a value counts as the nearest that training had.")
 
 
-def check_scale(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+def check_scale(column: Column, values: pd.Series, usual: Usual) -> None:
     """Refuse numbers that are on another scale than in training."""
     if (odd := out_of_scale(column, values, usual)).any():
         refuse(
@@ -72,7 +74,7 @@ def check_scale(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
         )
 
 
-def out_of_scale(column: Column, values: "pd.Series[Any]", usual: Usual) -> Bools:
+def out_of_scale(column: Column, values: pd.Series, usual: Usual) -> Bools:
     """The rows that show a column of numbers to be on another scale than in training, if they do."""
     numbers = as_numbers(values)
     far = _far(column, numbers)
@@ -86,7 +88,7 @@ def out_of_scale(column: Column, values: "pd.Series[Any]", usual: Usual) -> Bool
     return np.asarray((truths_for_counts or _shrunken(column, numbers, usual.rows)) & ~np.isnan(numbers))
 
 
-def _check_gaps(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+def _check_gaps(column: Column, values: pd.Series, usual: Usual) -> None:
     count = values.isna().sum()
     found = f"{_among(column, count, values)} are empty, against {usual.gaps:.0%} in training."
     if count >= SEVERAL + usual.most(usual.gaps, len(values)) and count > MANY_GAPS * len(values):
@@ -96,7 +98,7 @@ def _check_gaps(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
         _warn(found + ("" if usual.gaps or column.levels else as_median))
 
 
-def _check_categories(column: Column, values: "pd.Series[Any]", usual: Usual) -> None:
+def _check_categories(column: Column, values: pd.Series, usual: Usual) -> None:
     counts = _unlisted(column, values).value_counts()
     counts = counts[counts > usual.most(usual.unlisted, len(values))]
     if count := counts.sum():
@@ -109,7 +111,7 @@ def _check_categories(column: Column, values: "pd.Series[Any]", usual: Usual) ->
         _warn(f"{found} They count as none of those.")
 
 
-def _unlisted(column: Column, values: "pd.Series[Any]") -> "pd.Series[str]":
+def _unlisted(column: Column, values: pd.Series) -> pd.Series:
     codes, distinct = pd.factorize(values.dropna())
     words = as_words(pd.Series(distinct))
     return words.take(codes[~words.isin(column.levels).to_numpy()[codes]])
@@ -121,7 +123,8 @@ def _beyond(column: Column, numbers: Floats) -> Bools:
 
 def _far(column: Column, numbers: Floats) -> Bools:
     """Those that lie far from everything in training. A column that was constant has no scale to tell by."""
-    low, high = column.knots[0], column.knots[-1]
+    low = column.knots[0]
+    high = column.knots[-1]
     far = (numbers <= 2 * low - high) | (numbers >= 2 * high - low)
     if low >= 0:  # a minimum near 0 is often halved by chance, so the step must be large as well
         far |= (numbers < 0) | (numbers < min(low / 2, low - (column.median - low) / 20))
@@ -132,21 +135,22 @@ def _far(column: Column, numbers: Floats) -> Bools:
 
 def _shrunken(column: Column, numbers: Floats, n_trained: int) -> bool:
     """A larger unit can leave a column inside its range, but crowds everybody where training had few."""
-    positive, known = np.unique(numbers[numbers > 0]), [knot for knot in column.knots if knot > 0]
+    positive = np.unique(numbers[numbers > 0])
+    known = [knot for knot in column.knots if knot > 0]
     if not (len(positive) and known) or (top := np.quantile(positive, 0.9)) > np.median(known) / 5:
         return False
     share = np.ptp(column.rank(np.array([0, top])))
     return bool(len(positive) >= SEVERAL + FAR_LARGER_TABLE * max(share * n_trained, 0.25))
 
 
-def _outside(column: Column, values: "pd.Series[Any]", which: Bools) -> str:
+def _outside(column: Column, values: pd.Series, which: Bools) -> str:
     return (
         f"{_among(column, which.sum(), values)} are out of scale, such as {as_numbers(values)[which][0]:g}. "
         f"In training it ran from about {column.knots[0]:g} to {column.knots[-1]:g}."
     )
 
 
-def _among(column: Column, count: int, values: "pd.Series[Any]") -> str:
+def _among(column: Column, count: int, values: pd.Series) -> str:
     return f"In column {column.name!r}, {count:,} of {len(values):,} rows"
 
 

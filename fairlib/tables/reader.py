@@ -42,7 +42,8 @@ def read_table(
     knows are read as they were then, or refused.
     """
     path = Path(path).expanduser()
-    text, missing = _as_list(text), _as_list(missing)
+    text = _as_list(text)
+    missing = _as_list(missing)
     header = False if names and header is None else header
     if decimal is not None:
         one_of("decimal", decimal, [".", ","])
@@ -137,9 +138,10 @@ def _below_header(
     return body[names.index].set_axis(list(given or names), axis=1), header is not False and first
 
 
-def _names(row: "pd.Series[Any]", below: pd.DataFrame, guessed: bool) -> "pd.Series[str]":
+def _names(row: pd.Series, below: pd.DataFrame, guessed: bool) -> pd.Series:
     """A header must name every column that holds data."""
-    names, number = pd.Series([" ".join(str(cell).split()) for cell in row], row.index), below.index[0] - 1
+    names = pd.Series([" ".join(str(cell).split()) for cell in row], row.index)
+    number = below.index[0] - 1
     if guessed and any(map(looks_like_number, names)):
         raise ValueError(
             f"Row {number} would be the header, but holds numbers: {listing(names[names != ''], 6)}. If the "
@@ -156,7 +158,7 @@ def _names(row: "pd.Series[Any]", below: pd.DataFrame, guessed: bool) -> "pd.Ser
     return names
 
 
-def _without_headers(body: pd.DataFrame, row: "pd.Series[Any]", guessed: bool) -> pd.DataFrame:
+def _without_headers(body: pd.DataFrame, row: pd.Series, guessed: bool) -> pd.DataFrame:
     """Files that were joined end to end repeat their header. But so does a person who is taken for one."""
     alike = body[row.index] == row
     repeats = alike.all(axis="columns")
@@ -196,7 +198,7 @@ def _without_twins(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.loc[:, ~names.duplicated()]
 
 
-def _without(values: "pd.Series[Any]", missing: list[str]) -> "pd.Series[Any]":
+def _without(values: pd.Series, missing: list[str]) -> pd.Series:
     """With gaps for the `missing` words. In a column of numbers, -999 is also -999.0."""
     if not missing:
         return values
@@ -205,7 +207,7 @@ def _without(values: "pd.Series[Any]", missing: list[str]) -> "pd.Series[Any]":
     return values.mask(as_words(values).isin(missing))
 
 
-def _stored(cells: "pd.Series[Any]") -> "pd.Series[Any] | None":
+def _stored(cells: pd.Series) -> pd.Series | None:
     """The column, if the file stores it as numbers, or as categories that are ordered or not words."""
     kind = cells.dtype
     if isinstance(kind, pd.CategoricalDtype) and (kind.ordered or kind.categories.inferred_type != "string"):

@@ -1,13 +1,13 @@
 """A user's table, sorted into label, groups, features and what is set aside."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, TypedDict
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Label
 from .._utils.checks import as_pandas, listing
 from .._utils.trust import refuse, trusting
 from .encoding import as_words
@@ -16,35 +16,62 @@ from .spelling import find_columns, fold
 from .suspects import check_direction, identifies, repeats_an_id, warn_of_giveaways
 
 
+class Roles(TypedDict):
+    """The columns that were named for each role, in the table's own spelling, and the positive label."""
+
+    label: str | None
+    groups: list[str]
+    drop: list[str]
+    id: str | None
+    prediction: str | None
+    similar_on: list[str]
+    positive: str
+
+
 @dataclass(frozen=True)
 class Study:
     """The labelled rows of a table, by role. The index holds each row's position in the table."""
 
     X: pd.DataFrame
-    y: "pd.Series[Any] | None"  # None if there are only scores, and then all rows count
+    y: pd.Series | None  # None if there are only scores, and then all rows count
     positive: str
     groups: pd.DataFrame
     similar: pd.DataFrame  # the columns on which a simulated auditor compares people
-    ids: "pd.Series[Any]"
-    scores: "pd.Series[float] | None"
+    ids: pd.Series
+    scores: pd.Series | None
     set_aside: list[str]
     unlabelled: int
-    rest: pd.DataFrame = field(default_factory=pd.DataFrame)  # every column that is not in X
-    roles: dict[str, Any] = field(default_factory=dict)
-    outcomes: TwoClasses = field(default_factory=TwoClasses)  # how the prediction column gives the scores
-    table: pd.DataFrame = field(default_factory=pd.DataFrame)  # the whole of it
+    rest: pd.DataFrame  # every column that is not in X
+    roles: Roles
+    outcomes: TwoClasses  # how the prediction column gives the scores
+    table: pd.DataFrame  # the whole of it
 
     def with_unlabelled(self) -> Self:
         """Every row of the table, for a method that learns from the scores. A missing label is NaN."""
         if self.y is None or len(self.table) <= len(self.X):
             return self
-        table, roles, numbers = self.table, self.roles, pd.Series(self.table.index + 1, self.table.index)
-        parts: Any = {part: table[getattr(self, part).columns] for part in ("X", "groups", "similar", "rest")}
-        ids = (
-            table[roles["id"]].astype(object).fillna(numbers.map("row {}".format)) if roles["id"] else numbers
+        table = self.table
+        return replace(
+            self,
+            X=table[self.X.columns],
+            y=self.y.reindex(table.index),
+            groups=table[self.groups.columns],
+            similar=table[self.similar.columns],
+            ids=self.ids_in(table),
+            scores=pd.Series(self.outcomes.chances(complete(self.column(table, "prediction"))), table.index),
+            rest=table[self.rest.columns],
         )
-        scores = pd.Series(self.outcomes.chances(complete(table[roles["prediction"]])), table.index)
-        return replace(self, **parts, y=self.y.reindex(table.index), ids=ids, scores=scores)
+
+    def column(self, table: pd.DataFrame, role: Literal["id", "prediction"]) -> pd.Series:
+        """Find the column that has this role, in the study's table or in another."""
+        return table[find_columns(table, [str(self.roles[role])], role)[0]]
+
+    def ids_in(self, table: pd.DataFrame) -> pd.Series:
+        """Name each row of a table by its id or, if it has none, by its number."""
+        numbers = pd.Series(table.index + 1, table.index)
+        if not self.roles["id"]:
+            return numbers
+        return self.column(table, "id").astype(object).fillna(numbers.map("row {}".format))
 
     def beside(self, columns: Any) -> pd.DataFrame:
         """X and more `columns`, with the note of how the file was read, which a plain join can lose."""
@@ -61,9 +88,9 @@ class Study:
         return None if self.y is None else np.asarray(self.y, float)
 
     @property
-    def predicted(self) -> "pd.Series[Any]":
+    def predicted(self) -> pd.Series:
         """The prediction column as a repair takes it: chances, or decisions in words."""
-        column = self.rest[self.roles["prediction"]]
+        column = self.column(self.rest, "prediction")
         return as_words(column) if self.outcomes.decided else column
 
     @property
@@ -89,7 +116,7 @@ def assign_roles(
     table: pd.DataFrame,
     label: str | None,
     *,
-    positive: object = None,
+    positive: Label | None = None,
     groups: Sequence[str] = (),
     similar_on: Sequence[str] = (),
     drop: Sequence[str] = (),
@@ -104,65 +131,77 @@ def assign_roles(
     so that twins and questions cover them. `trust=True` accepts input that is refused as suspect.
     """
     table = as_pandas(table)
-    asked = {"label": [label], "groups": groups, "drop": drop, "id": [id], "prediction": [prediction]}
-    roles = {role: find_columns(table, [n for n in names if n], role) for role, names in asked.items()}
-    similar = find_columns(table, similar_on, "similar_on")
-    if not (roles["label"] or roles["prediction"]):
+    label = _find_one(table, label, "label")
+    id = _find_one(table, id, "id")
+    prediction = _find_one(table, prediction, "prediction")
+    groups = find_columns(table, groups, "groups")
+    drop = find_columns(table, drop, "drop")
+    similar_on = find_columns(table, similar_on, "similar_on")
+    if not (label or prediction):
         raise ValueError(f"label must name the column to predict, one of {listing(table.columns)}.")
-    label = next(iter(roles["label"]), None)
-    if label in similar:
-        raise ValueError(f"similar_on names the label {label!r}, and an auditor never sees outcomes.")
-    if unique := [
-        name for name in similar if table[name].dtype.kind not in "iuf" and identifies(table[name])
-    ]:
-        raise ValueError(
-            f"similar_on names {listing(unique)}, which was read as text that seldom repeats, such as "
-            f"{table[unique[0]].dropna().iloc[0]!r}. Nobody would be alike. Write it as plain numbers."
-        )
+    _require_comparable(table, similar_on, label)
     rows = table[table[label].notna()] if label else table
-    y, positive = _binary(rows[label], positive) if label else (None, positive)
 
-    kept = set(find_columns(table, ask_about, "ask_about"))
-    hidden = roles | {"groups": [name for name in roles["groups"] if name not in kept]}
-    others = rows.drop(columns=[name for names in hidden.values() for name in names])
-    set_aside = [name for name in others.columns if name not in similar and identifies(table[name])]
-    if len(set_aside) == others.shape[1]:
+    hidden = set(groups) - set(find_columns(table, ask_about, "ask_about")) | {label, id, prediction, *drop}
+    others = [name for name in table.columns if name not in hidden]
+    set_aside = [name for name in others if name not in similar_on and identifies(table[name])]
+    features = [name for name in others if name not in set_aside]
+    if not features:
         raise ValueError(f"No column is left to learn from. Set aside as identifiers: {listing(set_aside)}.")
-    ids = complete(rows[roles["id"][0]]) if id else pd.Series(rows.index + 1, rows.index)
-    outcomes, scores = TwoClasses(), None
+
+    y = scores = None
+    outcomes = TwoClasses()
+    if label:
+        y, positive = _binary(rows[label], positive)
     if prediction:
-        predicted = complete(rows[roles["prediction"][0]])
-        outcomes = _outcomes(predicted, rows[label] if label else None, positive)
-        scores = pd.Series(outcomes.chances(predicted), rows.index)
+        outcomes = _outcomes(complete(rows[prediction]), rows[label] if label else None, positive)
+        scores = pd.Series(outcomes.chances(rows[prediction]), rows.index)
     positive = str(positive if label else outcomes.positive)
-    X, unlabelled = others.drop(columns=set_aside), len(table) - len(rows)
     with trusting(trust):
         if not id:
             _refuse_repeated_people(table[set_aside])
         if y is not None:
-            warn_of_giveaways(X, np.asarray(y, float))
+            warn_of_giveaways(rows[features], y.to_numpy(float))
         if y is not None and scores is not None:
-            check_direction(np.asarray(scores, float), np.asarray(y, float), f"The prediction {prediction!r}")
-    named = {
-        role: names if role in ("groups", "drop") else next(iter(names), None)
-        for role, names in roles.items()
-    }
-    named |= {"similar_on": similar, "positive": positive}
+            check_direction(np.asarray(scores), np.asarray(y, float), f"The prediction {prediction!r}")
     return Study(
-        X,
-        y,
-        positive,
-        rows[roles["groups"]],
-        rows[similar],
-        ids,
-        scores,
-        set_aside,
-        unlabelled,
-        rows.drop(columns=X.columns),
-        named,
-        outcomes,
-        table,
+        X=rows[features],
+        y=y,
+        positive=positive,
+        groups=rows[groups],
+        similar=rows[similar_on],
+        ids=complete(rows[id]) if id else pd.Series(rows.index + 1, rows.index),
+        scores=scores,
+        set_aside=set_aside,
+        unlabelled=len(table) - len(rows),
+        rest=rows.drop(columns=features),
+        roles=Roles(
+            label=label,
+            groups=groups,
+            drop=drop,
+            id=id,
+            prediction=prediction,
+            similar_on=similar_on,
+            positive=positive,
+        ),
+        outcomes=outcomes,
+        table=table,
     )
+
+
+def _find_one(table: pd.DataFrame, name: str | None, role: str) -> str | None:
+    return find_columns(table, [name], role)[0] if name else None
+
+
+def _require_comparable(table: pd.DataFrame, similar_on: list[str], label: str | None) -> None:
+    if label in similar_on:
+        raise ValueError(f"similar_on names the label {label!r}, and an auditor never sees outcomes.")
+    unique = [name for name in similar_on if table[name].dtype.kind not in "iuf" and identifies(table[name])]
+    if unique:
+        raise ValueError(
+            f"similar_on names {listing(unique)}, which was read as text that seldom repeats, such as "
+            f"{table[unique[0]].dropna().iloc[0]!r}. Nobody would be alike. Write it as plain numbers."
+        )
 
 
 def _refuse_repeated_people(set_aside: pd.DataFrame) -> None:
@@ -175,7 +214,7 @@ def _refuse_repeated_people(set_aside: pd.DataFrame) -> None:
             )
 
 
-def _binary(labels: "pd.Series[Any]", positive: object) -> tuple["pd.Series[int]", str]:
+def _binary(labels: pd.Series, positive: Label | None) -> tuple[pd.Series, str]:
     words = as_words(labels)
     values = sorted(words.unique())
     if len(values) != 2:
@@ -184,12 +223,12 @@ def _binary(labels: "pd.Series[Any]", positive: object) -> tuple["pd.Series[int]
     return (words == chosen).astype(int), chosen
 
 
-def _outcomes(predicted: "pd.Series[Any]", labels: "pd.Series[Any] | None", positive: object) -> TwoClasses:
+def _outcomes(predicted: pd.Series, labels: pd.Series | None, positive: Label | None) -> TwoClasses:
     if labels is None:
         return TwoClasses.of(predicted, positive)
     classes = tuple(sorted(as_words(labels).unique()))
     if set(map(fold, as_words(predicted).unique())) <= set(map(fold, classes)):
-        return TwoClasses(classes, positive, decided=True)
+        return TwoClasses(classes, str(positive), decided=True)
     if predicted.dtype.kind not in "iufb" and not YES & set(map(fold, as_words(predicted).unique())):
         raise ValueError(
             f"The prediction {predicted.name!r} holds {listing(predicted.unique(), 5)}. It must hold "
@@ -199,7 +238,7 @@ def _outcomes(predicted: "pd.Series[Any]", labels: "pd.Series[Any] | None", posi
     return TwoClasses.of(predicted)  # chances of the positive label, or yes and no
 
 
-def complete(values: "pd.Series[Any]") -> "pd.Series[Any]":
+def complete(values: pd.Series) -> pd.Series:
     if len(empty := values.index[values.isna()]):
         raise ValueError(
             f"Column {values.name!r} is empty in row {listing(empty + 1, 5)} of the data. Fill it in."

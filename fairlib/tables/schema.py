@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from .._utils.arrays import Frame, Table
 from .._utils.checks import as_pandas, as_table, listing, require_columns
 from .._utils.migrations import usual_shares
 from .anonymous import LEAST_SHARING, anonymous_columns
@@ -25,10 +26,8 @@ class Schema:
     reading: dict[str, Any]  # what was `usual` in each column, its `categories`, and how a file was read
 
     @classmethod
-    def of(cls, X: Any, columns: list[Column] | None = None) -> Self:
-        """Learn the schema of a training table. Pass its `columns` if they are encoded already."""
-        X = as_pandas(X)
-        table = as_table(X)
+    def of(cls, X: Frame, table: pd.DataFrame, columns: list[Column] | None = None) -> Self:
+        """Learn the schema of X as it was given. `table` is its checked form, and `columns` its encoding."""
         columns = columns or anonymous_columns(table)
         labels = {str(label): label for label in X.columns} if isinstance(X, pd.DataFrame) else None
         # New people have new ids, so there is nothing to compare those with.
@@ -89,7 +88,7 @@ class Schema:
         absent = {fold(name): name for name in known if name not in table}
         return table.rename(columns=lambda name: name if name in known else absent.get(fold(name), name))
 
-    def conform(self, X: Any, unused: Sequence[str] = (), cuts: Sequence[float] = ()) -> Any:
+    def conform(self, X: Table, unused: Sequence[str] = (), cuts: Sequence[float] = ()) -> Any:
         """X as the training table would have held it. A column that cannot be what it was then is refused.
 
         The `unused` need not be given, and are left blank, so that they play no part even in a lottery.
@@ -108,8 +107,10 @@ class Schema:
 
     def _in_order(self, X: Any, unused: Sequence[str]) -> pd.DataFrame:
         """By name if both tables have names, and otherwise by position."""
-        table, framed = as_table(X), isinstance(X, pd.DataFrame)
-        had_names, has_names = are_names(self.headings), framed and are_names(X.columns)
+        table = as_table(X)
+        framed = isinstance(X, pd.DataFrame)
+        had_names = are_names(self.headings)
+        has_names = framed and are_names(X.columns)
         if framed and (had_names or set(table.columns) == set(self.names)):
             table = as_table(self.respelled(table))
             require_columns(table, [name for name in self.names if name not in unused])
@@ -131,8 +132,9 @@ class Schema:
         """A table that has the right columns, in the form that the training table had."""
         return table.to_numpy() if self.headings is None else table.set_axis(self.headings, axis=1)
 
-    def require_same_reading(self, X: Any) -> None:
-        was, now = self.reading.get("columns", {}), _reading(X).get("columns", {})
+    def require_same_reading(self, X: Table) -> None:
+        was = self.reading.get("columns", {})
+        now = _reading(X).get("columns", {})
         for name in self.names:
             if name in was and name in now and not same_kind(was[name], now[name]):
                 advice = "Read the file with like=model" if was[name] == "text" else "Write it as it was then"
@@ -143,22 +145,22 @@ class Schema:
 
 def schema_of(source: Any) -> Schema:
     """That of a model, a fitted estimator or a table."""
-    table = as_pandas(source)
-    return (
-        Schema.of(table, learn_columns(table))
-        if isinstance(table, pd.DataFrame)
-        else getattr(source, "model_", source).schema
-    )
+    if isinstance(given := as_pandas(source), pd.DataFrame):
+        table = as_table(given)
+        return Schema.of(given, table, learn_columns(table))
+    schema: Schema = getattr(source, "model_", source).schema
+    return schema
 
 
-def _shared(values: "pd.Series[Any]") -> list[Any]:
+def _shared(values: pd.Series) -> list[Any]:
     """A pandas category's levels, but for the rare ones of an unordered one, and whether it is ordered."""
-    counts, ordered = values.value_counts(sort=False), bool(values.cat.ordered)
+    counts = values.value_counts(sort=False)
+    ordered = bool(values.cat.ordered)
     levels = counts.index[(counts >= LEAST_SHARING) | ordered].tolist()
     return [[level if isinstance(level, int | float) else str(level) for level in levels], ordered]
 
 
-def _reading(X: Any) -> dict[str, Any]:
+def _reading(X: Table) -> dict[str, Any]:
     return dict(getattr(X, "attrs", {}).get("read", {}))
 
 

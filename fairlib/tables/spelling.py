@@ -27,7 +27,7 @@ def fold(text: object) -> str:
     return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
 
 
-def holds_dates(words: "pd.Series[str]") -> bool:
+def holds_dates(words: pd.Series) -> bool:
     return bool(len(words) and words.head(100).str.fullmatch(DATE).mean() > 0.5)
 
 

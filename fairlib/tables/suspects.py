@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,11 +15,12 @@ from .spelling import ID_NAME, fold, holds_dates
 PERSONAL_NAME = re.compile(
     r"(first|last|given|family|full|middle|sur|fore|customer|client|applicant)?[ _.-]?name|first|last"
 )
-LEAST_ROWS, MOST_ROWS = 100, 2000  # to judge a column by
+LEAST_ROWS = 100  # a column is judged by at least so many rows,
+MOST_ROWS = 2000  # and by at most so many
 SURE = 4  # standard errors, which chance does not reach
 
 
-def identifies(values: "pd.Series[Any]") -> bool:
+def identifies(values: pd.Series) -> bool:
     """Whether a column names its rows: an id, a count of them, a name, a date or text that seldom repeats."""
     known = values.dropna()
     distinct = known.nunique()
@@ -36,7 +36,7 @@ def identifies(values: "pd.Series[Any]") -> bool:
     return bool(distinct == len(known) > 10 and (np.diff(np.sort(known)) == 1).mean() > 0.9)
 
 
-def repeats_an_id(values: "pd.Series[Any]") -> bool:
+def repeats_an_id(values: pd.Series) -> bool:
     """Whether a column that `identifies` gives some people several rows. Remarks and dates do not."""
     known = values.dropna()
     words = as_words(known.head(100))
@@ -73,7 +73,8 @@ def check_columns(table: pd.DataFrame, aims: Floats) -> None:
 def warn_of_giveaways(table: pd.DataFrame, labels: Floats) -> None:
     """Name a column that predicts almost perfectly. Only the user knows whether it should."""
     known = np.flatnonzero(~np.isnan(np.asarray(labels, float)))[:: len(table) // MOST_ROWS + 1]
-    table, labels = table.iloc[known], np.asarray(labels, float)[known]
+    table = table.iloc[known]
+    labels = np.asarray(labels, float)[known]
     unaided = min(np.sum(labels == 0), np.sum(labels == 1))
     if len(table) < LEAST_ROWS or table.shape[1] == 1 or unaided < 20 or trusted():
         return
@@ -107,7 +108,8 @@ def _agreement(first: Floats, second: Floats) -> float:
 def _least_errors(column: Column, table: pd.DataFrame, labels: Floats) -> float:
     """Of the best threshold on this column, or of the best decision for each category."""
     values = np.unique(column.read(table), return_inverse=True)[1]
-    ones, zeros = np.bincount(values, labels), np.bincount(values, 1 - labels)
+    ones = np.bincount(values, labels)
+    zeros = np.bincount(values, 1 - labels)
     if not column.ordered:
         return float(np.minimum(ones, zeros).sum())
     errors = ones.cumsum() + zeros.sum() - zeros.cumsum()

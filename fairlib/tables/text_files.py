@@ -120,7 +120,7 @@ def _dialect(name: str, lines: list[str], sep: str | None) -> dict[str, Any]:
     }
 
 
-def _row_lengths(name: str, content: bytes, dialect: dict[str, Any]) -> "pd.Series[int]":
+def _row_lengths(name: str, content: bytes, dialect: dict[str, Any]) -> pd.Series:
     """The number of cells in each row. Two stray quotation marks are legal CSV, and are refused here."""
     lengths: list[int] = []
     rows = csv.reader(_lines(content), **dialect)

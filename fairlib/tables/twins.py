@@ -16,7 +16,8 @@ from .._utils.checks import within_limit
 from .encoding import MOST_CATEGORIES, Column, read_columns
 
 MOST_KNOWN = 20_000  # rows enough to show what is possible
-LEAST_EXPECTED, LEAST_SEEN = 10, 0.03  # a combination that chance would give so often, and this share of that
+LEAST_EXPECTED = 10  # a combination is impossible if chance would give it so often,
+LEAST_SEEN = 0.03  # and the table has less than this share of that
 
 
 class TwinMaker:
@@ -50,7 +51,8 @@ class TwinMaker:
         while len(unsettled):
             latest = self.clashes(persons[unsettled], donors[unsettled], latest) & ~changed[unsettled]
             changed[unsettled] |= latest
-            unsettled, latest = unsettled[latest.any(axis=1)], latest[latest.any(axis=1)]
+            unsettled = unsettled[latest.any(axis=1)]
+            latest = latest[latest.any(axis=1)]
         return changed
 
     def least_changes(self, persons: Ints, donors: Ints, column: int) -> Bools:
@@ -76,7 +78,8 @@ class TwinMaker:
         """Twins × columns: the person's other values that cannot go with those `taken` from the donor."""
         twins, columns = taken.nonzero()
         each = self._impossible[self._kinds[donors[twins], columns][:, None], self._kinds[persons[twins]]]
-        found, (clashing, with_column) = np.zeros_like(taken), each.nonzero()
+        found = np.zeros_like(taken)
+        (clashing, with_column) = each.nonzero()
         found[twins[clashing], with_column] = True
         in_sums = self._tied.any(axis=1)
         tied = taken[:, in_sums].astype(np.float32) @ self._tied[in_sums] > 0

@@ -65,7 +65,9 @@ def _sheet_grid(path: Path, sheet: str | int | None) -> Grid:
 
 def _merges_and_formulas(page: Any) -> tuple[set[str], bool]:
     """From the sheet's XML, since openpyxl tells them only in a mode that builds every empty cell."""
-    merged, formulas, piece = set[str](), False, b""
+    merged = set[str]()
+    formulas = False
+    piece = b""
     with page._get_source() as source:
         while more := source.read(2**22):
             piece = piece[-100:] + more
@@ -77,11 +79,15 @@ def _merges_and_formulas(page: Any) -> tuple[set[str], bool]:
 def _cells(page: Any, most_rows: int | None = None) -> pd.DataFrame:
     """Up to the last row and column that hold something. A cell that is only formatted holds nothing."""
     page.reset_dimensions()  # some programs store wrong ones
-    rows, width, filled, n_characters = {}, 0, 0, 0
+    rows = {}
+    width = 0
+    filled = 0
+    n_characters = 0
     for number, row in enumerate(islice(page.iter_rows(), most_rows)):
         within_limit("rows", number)
         if used := [cell.column for cell in row if cell.value is not None or cell.data_type == "str"]:
-            width, filled = max(width, used[-1]), filled + len(used)
+            width = max(width, used[-1])
+            filled = filled + len(used)
             require_a_table(number + 1, width, filled)
             rows[number] = list(map(_shown, row[: used[-1]]))
             n_characters += sum(len(cell) for cell in rows[number] if isinstance(cell, str))

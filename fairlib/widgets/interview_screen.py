@@ -22,7 +22,9 @@ class InterviewScreen(Screen):
         self, interview: Interview, outcome: str = "a yes", words: Mapping[str, str] | None = None
     ) -> None:
         super().__init__(outcome, words)
-        self.interview, self._page, self._warning = interview, widgets.HTML(), widgets.HTML()
+        self.interview = interview
+        self._page = widgets.HTML()
+        self._warning = widgets.HTML()
         self._order = _column_order(interview)
         self._started = bool(interview.answers)  # whether the rules have been read
         self._start = row("fl-answers", self._button("Start", self._begin, key="s"))
@@ -119,8 +121,10 @@ class InterviewScreen(Screen):
             )
 
     def _paint(self, message: str) -> None:
-        interview, question = self.interview, self.interview.question
-        self._painted, self._warning.value = interview.answers, ""
+        interview = self.interview
+        question = self.interview.question
+        self._painted = interview.answers
+        self._warning.value = ""
         reading = question is not None and not (self._started or self._painted)
         if question is None:
             self._page.value = self._html("interview/ending.html", **Summary(Outcome(interview)).context)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
 
+from .._utils.arrays import Values
 from .._utils.checks import aligned
 from .._utils.wording import count, plain_facts, plain_value
 from ..evaluation.certificate import certify, percent_up
@@ -37,7 +38,7 @@ class Panel(Screen):
         sitting: Sitting,
         outcome: str = "a yes",
         words: Mapping[str, str] | None = None,
-        ids: Any = None,
+        ids: Values | None = None,
         learners: bool = True,
     ) -> None:
         super().__init__(outcome, words)
@@ -118,8 +119,10 @@ class Panel(Screen):
             )
 
     def _paint_round(self, message: str) -> None:
-        sitting, game = self.sitting, self.sitting.game
-        self._painted, self._chosen = (game, game.round), []
+        sitting = self.sitting
+        game = self.sitting.game
+        self._painted = (game, game.round)
+        self._chosen = []
         self._people = [] if sitting.finished else self._batch()
         for card, pick in enumerate(self._picks):
             set_visible(pick, card < len(self._people))

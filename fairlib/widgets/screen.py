@@ -42,7 +42,8 @@ class Screen(widgets.VBox):  # type: ignore[misc]
 
     def __init__(self, outcome: str, words: Mapping[str, str] | None) -> None:
         super().__init__()
-        self._outcome, self._words = outcome, dict(words or {})
+        self._outcome = outcome
+        self._words = dict(words or {})
         self._message = widgets.HTML()
         self.on_new_file: Callable[[], None] = lambda: None  # called when the auditor starts again
         self._last_click: tuple[object, float] = (None, 0.0)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ..._utils.arrays import Floats
 from ..questions import Offer
 from ..record import Answer, shown_gap
-from .by_guess import N_FINALISTS, Guesser, doubted
+from .by_guess import Guesser, doubted
 from .guess import Prior
 
 TRAITS: dict[str, list[float]] = {
@@ -13,11 +14,13 @@ TRAITS: dict[str, list[float]] = {
     "blur": [0.005, 0.02],
     "whim": [0],
 }
-N_JUDGES, MOST_CANDIDATES = 100, 4000
+N_JUDGES = 100
+MOST_CANDIDATES = 4000
 BROAD_QUESTIONS = 30  # over these, the aim moves from the most people to the last few
 FIRST_LOOK = 20  # questions in which the guess alone finds the columns that should not matter
 WIDE = 0.08  # an untried gap is worth a question if it passes the widest fair one by so much
-LEAST_EXCESS, HEADROOM = 0.005, 0.015  # a complaint cuts by ε, which may be more than fairness needs
+LEAST_EXCESS = 0.005
+HEADROOM = 0.015  # a complaint cuts by ε, which may be more than fairness needs
 
 
 class ColumnGuesser(Guesser):
@@ -27,26 +30,39 @@ class ColumnGuesser(Guesser):
         return Prior(TRAITS, used=0.6, median=0.4, slip=0.06)
 
     def __call__(self, offer: Offer, answers: list[Answer], rng: np.random.RandomState) -> tuple[int, float]:
-        """The largest expected cut, as a share of the gap, times the violations that its column has."""
-        settled = len(answers) >= FIRST_LOOK and doubted(answers)
-        if settled and (untried := self._widest_untried(offer, answers)) is not None:
-            return untried, float(offer.gaps[untried])
-        tolerance, epsilon = self._settings.tolerance, self._settings.epsilon
-        offer, judges = offer.only(slice(MOST_CANDIDATES)), self.guess(answers).few(N_JUDGES, rng)
-        distances, excess = judges.distances(self.differences.of(offer.pairs)), offer.gaps - tolerance
-        objects, width = judges.objects(distances, excess), offer.pairs.changed.shape[1]
+        """Choose the pair and the gap from which a complaint would do the most good."""
+        if len(answers) >= FIRST_LOOK and doubted(answers):
+            untried = self._widest_untried(offer, answers)
+            if untried is not None:
+                return untried, float(offer.gaps[untried])
 
-        subjects = np.where(offer.pairs.base < 0, width, self.differences.subjects(offer.pairs))
-        violations = objects @ np.eye(width + 1)[subjects]  # judges × columns, and real pairs last
-        worth = (violations ** max(1 - len(answers) / BROAD_QUESTIONS, 0))[:, subjects] / offer.gaps
-        promise = worth * objects * (np.maximum(excess - distances, 0) + epsilon)
-        finalists = promise.mean(axis=0).argsort(kind="stable")[-N_FINALISTS:]
+        # Each judge is one guess at the auditor. The arrays below have a row for each, and a column a pair.
+        offer = offer.only(slice(MOST_CANDIDATES))
+        judges = self.guess(answers).few(N_JUDGES, rng)
+        distances = judges.distances(self.differences.of(offer.pairs))
+        excess = offer.gaps - self._settings.tolerance
+        objects = judges.objects(distances, excess)
+        worth = self._worth(offer, objects, len(answers))
+        finalists = self._finalists(worth * objects, distances, excess)
 
-        worth, distances, excess = worth[:, finalists], distances[:, finalists], excess[finalists]
-        shown = np.linspace(np.minimum(excess, LEAST_EXCESS), excess, 12)
-        objection = np.array([(worth * judges.objects(distances, each)).mean(axis=0) for each in shown])
-        step, best = np.unravel_index((objection * (excess - shown + epsilon)).argmax(), shown.shape)
-        return int(finalists[best]), float(tolerance + np.minimum(shown[step] + HEADROOM, excess)[best])
+        best, shown = self._best_gap(
+            judges, distances[:, finalists], excess[finalists], LEAST_EXCESS, worth[:, finalists]
+        )
+        shown = min(shown + HEADROOM, excess[finalists[best]])
+        return int(finalists[best]), float(self._settings.tolerance + shown)
+
+    def _worth(self, offer: Offer, objects: Floats, n_answers: int) -> Floats:
+        """Say what a cut of one point in each pair's gap is worth: its share of the gap, times a weight.
+
+        At first the weight is the number of violations in the pair's column, so that the questions go where
+        most people are wronged. Later, every column weighs the same.
+        """
+        width = offer.pairs.changed.shape[1]
+        real_pairs = offer.pairs.base < 0  # they count as one more column
+        subjects = np.where(real_pairs, width, self.differences.subjects(offer.pairs))
+        violations = objects @ np.eye(width + 1)[subjects]
+        breadth = max(1 - n_answers / BROAD_QUESTIONS, 0)
+        return np.asarray((violations**breadth)[:, subjects] / offer.gaps)
 
     def _widest_untried(self, offer: Offer, answers: list[Answer]) -> int | None:
         """Of the twins in a category, the one whose gap most exceeds any that the auditor has let pass.
@@ -54,17 +70,21 @@ class ColumnGuesser(Guesser):
         The guess expects levels that lie further apart to justify more, and this auditor may not. Where the
         auditor has called some gaps fair and some unfair, the line is near, and any untried gap counts.
         """
-        passed, disputed = np.zeros((2, offer.pairs.changed.shape[1]))
+        X = self._people.X
+        widest_passed = np.zeros(X.shape[1])
+        disputed = np.zeros(X.shape[1], bool)
         for answer in answers:
-            columns = self._people.X.columns.isin(answer.get("changed", []))
+            columns = X.columns.isin(answer.get("changed", []))
             if answer["answer"] == "unfair":
-                disputed[columns] = 1
+                disputed[columns] = True
             else:
-                passed[columns] = np.maximum(passed[columns], shown_gap(answer))
+                widest_passed[columns] = np.maximum(widest_passed[columns], shown_gap(answer))
+
         changed = offer.pairs.changed
-        untried = offer.gaps - (changed * passed).max(axis=1)
-        near_the_line = (changed * disputed * passed).any(axis=1)
-        numbers = self._people.X.columns.isin(self._people.X.select_dtypes("number").columns)
-        in_a_category = (offer.pairs.base >= 0) & ~changed[:, numbers].any(axis=1)
+        untried = offer.gaps - (changed * widest_passed).max(axis=1)
+        near_the_line = (changed & disputed & (widest_passed > 0)).any(axis=1)
+        numeric = X.columns.isin(X.select_dtypes("number").columns)
+        in_a_category = (offer.pairs.base >= 0) & ~changed[:, numeric].any(axis=1)
         worthwhile = in_a_category & (untried > np.where(near_the_line, LEAST_EXCESS, WIDE))
-        return int(np.argmax(worthwhile * (untried + near_the_line))) if worthwhile.any() else None
+        priority = untried + near_the_line  # a gap is under 1, so those near the line come first
+        return int(np.argmax(worthwhile * priority)) if worthwhile.any() else None

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._utils.arrays import Features, Floats, Ints
 from ...game import Settings
 from ..people import People
 from ..questions import Offer
@@ -17,7 +18,8 @@ TRAITS: dict[str, list[float]] = {
     "blur": [0.02, 0.05, 0.12],
     "whim": [0.02, 0.15, 0.6],
 }
-N_FINALISTS, N_ORDINARY = 300, 3
+N_FINALISTS = 300
+N_ORDINARY = 3
 PATIENCE = 3  # answers without a complaint, before the guess is doubted
 LEAST_EXCESS = 0.02  # a gap nearer than this to the tolerance is hard to judge
 
@@ -26,7 +28,10 @@ class Guesser:
     """Chooses from the answers and the seed alone, so that undoing and reloading ask the same again."""
 
     def __init__(self, people: People, differences: Differences, settings: Settings, seed: int) -> None:
-        self.differences, self._people, self._settings, self._seed = differences, people, settings, seed
+        self.differences = differences
+        self._people = people
+        self._settings = settings
+        self._seed = seed
         width = people.X.shape[1]
         first = Guess.before_any(self.prior(width), width, np.random.RandomState([seed, 1]))
         self._guesses: dict[Any, Guess] = {(): first}
@@ -43,7 +48,8 @@ class Guesser:
             if answer["answer"] == "can't say" or answer.get("withdrawn"):
                 continue
             excess = shown_gap(answer) - self._settings.tolerance
-            objected, earlier = answer["answer"] == "unfair", self._guesses[heard]
+            objected = answer["answer"] == "unfair"
+            earlier = self._guesses[heard]
             heard = (*heard, (Pair.of(answer), excess, objected))
             if heard not in self._guesses:
                 (differences,) = self.differences.of(self._people.pairs([Pair.of(answer)]))
@@ -52,27 +58,41 @@ class Guesser:
         return self._guesses[heard]
 
     def __call__(self, offer: Offer, answers: list[Answer], rng: np.random.RandomState) -> tuple[int, float]:
-        """A complaint cuts only ε below the gap that was shown.
-
-        So a narrower gap wins more if the auditor objects, but is less likely to draw an objection.
-        """
-        tolerance, epsilon, guess = self._settings.tolerance, self._settings.epsilon, self.guess(answers)
+        """Choose the pair and the gap from which the guess expects the largest cut."""
+        guess = self.guess(answers)
         if doubted(answers):
             offer = offer.only(slice(N_ORDINARY))
-        differences, excess = self.differences.of(offer.pairs), (offer.gaps - tolerance).astype(np.float32)
+        differences = self.differences.of(offer.pairs)
+        excess: Features = (offer.gaps - self._settings.tolerance).astype(np.float32)  # halves the time
 
-        scouts = guess.few(40, rng)
+        scouts = guess.few(40, rng)  # a few guesses at the auditor, which are enough to make a shortlist
         distances = scouts.distances(differences)
-        promise = scouts.objects(distances, excess) * (np.maximum(excess - distances, 0) + epsilon)
-        finalists = promise.mean(axis=0).argsort(kind="stable")[-N_FINALISTS:]
+        finalists = self._finalists(scouts.objects(distances, excess), distances, excess)
 
-        judges, excess = guess.few(200, rng), excess[finalists]
-        distances = judges.distances(differences[finalists])
-        shown = np.linspace(np.minimum(excess, LEAST_EXCESS), excess, 12)
-        objection = np.array([judges.objects(distances, each).mean(axis=0) for each in shown])
-        gain = objection * (excess - shown + epsilon)
+        judges = guess.few(200, rng)
+        best, shown = self._best_gap(
+            judges, judges.distances(differences[finalists]), excess[finalists], LEAST_EXCESS
+        )
+        return int(finalists[best]), float(self._settings.tolerance + shown)
+
+    def _finalists(self, objects: Floats, distances: Floats, excess: Floats) -> Ints:
+        """Shortlist the pairs whose gaps the guesses expect to be cut most."""
+        cuts = np.maximum(excess - distances, 0) + self._settings.epsilon
+        return np.asarray((objects * cuts).mean(axis=0).argsort(kind="stable")[-N_FINALISTS:])
+
+    def _best_gap(
+        self, judges: Guess, distances: Floats, excess: Floats, least: float, worth: Floats | int = 1
+    ) -> tuple[int, float]:
+        """Find the best finalist, and the excess over the tolerance at which to show it.
+
+        A complaint cuts a gap to ε below what was shown. So a narrower gap wins more if the auditor objects,
+        but is less likely to draw an objection.
+        """
+        shown = np.linspace(np.minimum(excess, least), excess, 12)
+        objection = np.array([(worth * judges.objects(distances, each)).mean(axis=0) for each in shown])
+        gain = objection * (excess - shown + self._settings.epsilon)
         step, best = np.unravel_index(gain.argmax(), gain.shape)
-        return int(finalists[best]), float(tolerance + shown[step, best])
+        return int(best), shown[int(step), int(best)]
 
 
 def doubted(answers: list[Answer]) -> bool:

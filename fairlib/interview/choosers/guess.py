@@ -21,7 +21,8 @@ from ..._utils.arrays import Bools, Floats, Ints
 from ...tables.encoding import Column, as_words
 from ..people import Pairs
 
-N_PARTICLES, N_MOVES = 600, 8
+N_PARTICLES = 600
+N_MOVES = 8
 RANKS, UNITS, MERITS = range(3)
 FORMS = [(RANKS, 1), (RANKS, 2), (RANKS, 6), (UNITS, 1), (UNITS, 2), (UNITS, 6), (MERITS, 1)]
 COLUMNS_THAT_MATTER = 5  # on average, however wide the table
@@ -45,7 +46,8 @@ class Differences:
         for j, column in enumerate(columns):
             if column.ordered:
                 values = column.read(table)
-                ranks, units = column.rank(values), (values - values.mean()) / (values.std() * 12**0.5 or 1)
+                ranks = column.rank(values)
+                units = (values - values.mean()) / (values.std() * 12**0.5 or 1)
                 merits = ranks * np.sign((ranks - ranks.mean()) @ chances)
             else:
                 ranks = units = as_words(table[column.name]).factorize()[0].astype(float)
@@ -89,14 +91,16 @@ class Guess:
         kept = weights.searchsorted(
             (np.arange(N_PARTICLES) + rng.random_sample()) / N_PARTICLES * weights[-1]
         )
-        particles, fit = self.particles[kept], fits.sum(axis=1)[kept]
+        particles = self.particles[kept]
+        fit = fits.sum(axis=1)[kept]
         share = 1 / min(particles.shape[1], 3 * COLUMNS_THAT_MATTER)
         for _ in range(N_MOVES):  # Metropolis, redrawing a few coordinates from the prior
             redrawn = rng.random_sample(particles.shape) < share
             proposed = np.where(redrawn, rng.random_sample(particles.shape), particles)
             proposed_fit = replace(heard, particles=proposed)._log_likelihoods().sum(axis=1)
             taken = rng.random_sample(N_PARTICLES) < np.exp(np.minimum(proposed_fit - fit, 0))
-            particles[taken], fit[taken] = proposed[taken], proposed_fit[taken]
+            particles[taken] = proposed[taken]
+            fit[taken] = proposed_fit[taken]
         return replace(heard, particles=particles)
 
     def few(self, n: int, rng: np.random.RandomState) -> Self:
@@ -128,7 +132,8 @@ class Guess:
 
     def distances(self, differences: Floats) -> Floats:
         """Particles × pairs."""
-        weights, forms = self.weights.astype(np.float32), self.trait("form")
+        weights = self.weights.astype(np.float32)
+        forms = self.trait("form")
         distances = np.empty((len(weights), len(differences)), np.float32)
         for form, (scale, p) in enumerate(FORMS):
             total = weights[forms == form] ** p @ differences[:, scale].T ** p
@@ -142,6 +147,7 @@ class Guess:
         return np.asarray(by_distance + self.trait("whim")[:, None] * (on_a_whim - by_distance))
 
     def _log_likelihoods(self) -> Floats:
-        slip, objects = self.prior.slip, self.objects(self.distances(self.differences), self.excesses)
+        slip = self.prior.slip
+        objects = self.objects(self.distances(self.differences), self.excesses)
         chance = slip + (1 - 2 * slip) * objects
         return np.log(np.where(self.objected, chance, 1 - chance))

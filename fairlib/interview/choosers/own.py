@@ -45,7 +45,8 @@ class OwnChooser:
         return position, float(gap)
 
     def _table(self, offer: Offer) -> pd.DataFrame:
-        pairs, names = offer.pairs, self.people.X.columns.to_numpy()
+        pairs = offer.pairs
+        names = self.people.X.columns.to_numpy()
         apart = pd.DataFrame(self.differences.of(pairs)[:, RANKS], columns=names)
         changed = [", ".join(names[mask]) for mask in pairs.changed & (pairs.base >= 0)[:, None]]
         table = pd.DataFrame(self.people.rows[pairs.ends], columns=["higher", "lower"])

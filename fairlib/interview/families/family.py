@@ -26,7 +26,8 @@ class Family(ABC):
     scores: Floats | None = None  # the user's own, for each place
 
     def __init__(self, record: InterviewRecord, people: People) -> None:
-        self.people, self.seed = people, record.seed
+        self.people = people
+        self.seed = record.seed
         self._solved: dict[Limits, Floats] = {}
 
     def weights(self, limits: Limits) -> Floats:

@@ -25,7 +25,8 @@ class Accurate:
     """
 
     def __init__(self, error_rates: Floats, constant: Bools) -> None:
-        self.error_rates, self._constant = error_rates, constant
+        self.error_rates = error_rates
+        self._constant = constant
         # By half of the best rule's lead at most, or a few complaints would undo all that the labels say.
         lead = WARMTH * (error_rates[constant].min() - error_rates.min())
         self._step = min(1, lead / 2 / RETREAT)
@@ -69,7 +70,8 @@ class Faithful:
         self._equalities = np.array([np.ones(len(gram)), self._changes.mean(axis=0, dtype=float)])
 
     def weights(self, directions: Floats, limits: Floats) -> Floats:
-        n, m = len(self._root), len(limits)
+        n = len(self._root)
+        m = len(limits)
         if not m:
             return np.eye(1, n, n - 1).ravel()
         # With a slack for each complaint, all constraints are equalities in non-negative unknowns.

@@ -25,7 +25,8 @@ from ..record import InterviewRecord, Limits
 from .family import Family
 from .goals import Accurate, Faithful
 
-MOST_REPAIR_RULES, N_STEPS = 600, 50
+MOST_REPAIR_RULES = 600
+N_STEPS = 50
 
 
 class Mixture(Family):
@@ -35,9 +36,12 @@ class Mixture(Family):
 
     def __init__(self, record: InterviewRecord, people: People, hypotheses: ListedClass) -> None:
         super().__init__(record, people)
-        pool, self.hypotheses = people.table.iloc[people.pool], hypotheses
+        pool = people.table.iloc[people.pool]
+        self.hypotheses = hypotheses
         known = {column.name: column for column in getattr(hypotheses.signals, "columns", [])}
-        self.schema = Schema.of(people.given, [known.get(c.name, c) for c in anonymous_columns(pool)])
+        self.schema = Schema.of(
+            people.given, people.X, [known.get(c.name, c) for c in anonymous_columns(pool)]
+        )
         self._inputs = self._as_inputs(people.table, self.scores)
         self._encoded = hypotheses.encode(self._inputs)
         self._votes = hypotheses.votes(self._encoded[people.pool]).astype(np.float32)
@@ -93,7 +97,8 @@ class AccurateMixture(Mixture):
     def plan(record: InterviewRecord, people: People, listed: ListedClass | str) -> InterviewRecord:
         assert people.labels is not None
         rows = fitted_rows(people.training, record.seed)
-        X, labels = people.given.take(rows, axis=0), people.labels[rows]
+        X = people.given.take(rows, axis=0)
+        labels = people.labels[rows]
         require_both_labels(labels)
         if isinstance(listed, str):
             listed = scores(X, labels, record.seed) if listed == "scores" else stumps(X)
@@ -136,7 +141,8 @@ class FaithfulMixture(Mixture):
         return replace(record, hypotheses=to_plain(with_steps(listed, own, N_STEPS)))
 
     def model(self, weights: Floats, evidence: AnyCertificate | str) -> FairModel:
-        repair, outcomes = replace(self._repair, kept=float(weights[-1])), self._repair.outcomes
+        repair = replace(self._repair, kept=float(weights[-1]))
+        outcomes = self._repair.outcomes
         on_rules = weights[:-1] / (weights[:-1].sum() or 1)
         policy = RepairedPolicy(self.hypotheses, on_rules, repair, self.schema)
         return FairModel(

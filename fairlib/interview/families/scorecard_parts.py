@@ -20,12 +20,17 @@ from ...tables.anonymous import LEAST_SHARING
 from ...tables.encoding import MOST_CATEGORIES, Column, is_flag
 from .own_points import own_points
 
-MOST_KNOTS, MOST_FEATURES, MOST_CELLS = 8, 600, 3_000_000
+MOST_KNOTS = 8
+MOST_FEATURES = 600
+MOST_CELLS = 3_000_000
 TAIL = 0.01  # of the people at each end, who get the points of the nearest knot
-MOST_CODES, CODE_SHARE = 3, 0.02  # special codes at each end of a range, and how many people hold one
+MOST_CODES = 3  # special codes at each end of a range
+CODE_SHARE = 0.02  # of the people must hold one
 TREND = 5  # so large a shape is nearly free under the ridge, and the wiggle takes only what is left
-RARE_SHARE, RARE_COUNT = 0.005, 10  # a rarer category waits until the rest is fitted
-RIDGES, N_FOLDS = [2, 6, 20, 60], 3  # over the number of rows
+RARE_SHARE = 0.005  # a rarer category waits until the rest is fitted
+RARE_COUNT = 10
+RIDGES = [2, 6, 20, 60]  # over the number of rows
+N_FOLDS = 3
 
 
 class Shapes(NamedTuple):
@@ -63,7 +68,8 @@ def fit_parts(
         slots = _own_slots(column, shapes[j].knots, table)
         if column.name in ignore or not (has_own := slots >= 0).any():
             continue
-        offsets, wiggle = log_odds - points_of(j), parts[j][1]
+        offsets = log_odds - points_of(j)
+        wiggle = parts[j][1]
         found = own_points(slots[has_own], len(wiggle), offsets[has_own], targets[has_own], ridge)
         wiggle[slots[has_own]] = found[slots[has_own]]
         log_odds = offsets + points_of(j)
@@ -77,7 +83,8 @@ def _ordered_shapes(column: Column, table: pd.DataFrame, n_knots: int) -> Shapes
     numbers = column.numbers(table)
     numbers = column.read(table) if is_flag(numbers) else numbers
     known = numbers[~np.isnan(numbers)]
-    knots, codes = np.arange(len(column.levels), dtype=float), np.empty(0)
+    knots = np.arange(len(column.levels), dtype=float)
+    codes = np.empty(0)
     if not column.levels:
         knots, codes = _knots(column, known, n_knots)
     ramps = np.triu(np.ones((len(knots), len(knots))))[1:]
@@ -140,7 +147,8 @@ def _fit_together(
     """The base, each column's trend and wiggle, and the ridge, from one regression on a sample."""
     sizes = [len(own.points) for own in shapes]
     rows = slice(max(MOST_CELLS // (sum(sizes) + 1), 4000))
-    features, signs = [np.ones(len(targets[rows]))], [0]
+    features = [np.ones(len(targets[rows]))]
+    signs = [0]
     for column, own in zip(columns, shapes, strict=True):
         # Any shape's points are a blend of those at two knots, so one reading of the column serves all.
         positions = np.arange(len(own.knots))

@@ -31,7 +31,8 @@ from ..record import NEVER_MATTERS, WRONG_WAY, InterviewRecord, Limit, Limits, S
 from .family import Family
 from .scorecard_parts import fit_parts
 
-WIDEST_DIAL, PULL = 1.5, 1e-4  # the pull toward 1 settles a dial that the data leave open
+WIDEST_DIAL = 1.5
+PULL = 1e-4  # the pull toward 1 settles a dial that the data leave open
 MOST_LEVELS = 1000  # of one column
 
 
@@ -43,19 +44,23 @@ class Scorecards(Family):
     def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
         super().__init__(record, people)
         assert record.scorecard
-        fitted, self._classes = record.scorecard, record.classes
+        fitted = record.scorecard
+        self._classes = record.classes
         self.scores = np.array(fitted["scores"]) if fitted["scores"] else None
-        pool, columns = people.table.iloc[people.pool], [Column(**column) for column in fitted["columns"]]
+        pool = people.table.iloc[people.pool]
+        columns = [Column(**column) for column in fitted["columns"]]
         if not fitted["anonymous"]:
             known = people.X.iloc[fitted_rows(people.training, record.seed)]
             columns = [replace(anonymous(column, known), median=column.median) for column in columns]
-        self.schema, self.ignored = Schema.of(people.given, columns), fitted["ignore"]
+        self.schema = Schema.of(people.given, people.X, columns)
+        self.ignored = fitted["ignore"]
         self._cutoff = record.cutoff
         self._together = [
             [[j for j in members if columns[j].name not in self.ignored] for members in sets]
             for sets in changing_together(columns, pool)
         ]
-        self._knots, self._parts = fitted["knots"], [np.array(parts) for parts in fitted["parts"]]
+        self._knots = fitted["knots"]
+        self._parts = [np.array(parts) for parts in fitted["parts"]]
         self._first: Floats = np.append(fitted["base"], np.ones(2 * len(self._parts)))
         # Places × columns × (trend, wiggle)
         alone = [self._card(np.append(0, np.tile(dials, len(self._parts)))) for dials in np.eye(2)]
@@ -99,7 +104,8 @@ class Scorecards(Family):
     def plan(record: InterviewRecord, people: People, targets: Floats, ids: Any) -> InterviewRecord:
         assert record.scorecard
         rows = np.random.RandomState(record.seed).permutation(fitted_rows(people.training, record.seed))
-        table, asked = people.X.iloc[rows], record.scorecard
+        table = people.X.iloc[rows]
+        asked = record.scorecard
         if not 0 < targets[rows].mean() < 1:
             raise ValueError(f"The labels or scores are {targets[rows[0]]:g} in all the training rows.")
         owners = None if ids is None else np.asarray(ids)[rows]
@@ -139,7 +145,8 @@ class Scorecards(Family):
 
     def _direction(self, j: int, higher: int, lower: int) -> float:
         """1 if the favoured person has more in column j, −1 if less, and 0 if the values have no order."""
-        column, both = self.schema.columns[j], self.people.table.iloc[[higher, lower]]
+        column = self.schema.columns[j]
+        both = self.people.table.iloc[[higher, lower]]
         favoured, other = column.numbers(both) if self._knots[j][-1] is None else column.read(both)
         return float(np.nan_to_num(np.sign(favoured - other))) if column.ordered else 0
 
@@ -155,11 +162,13 @@ class Scorecards(Family):
         return log_loss(self._pool @ weights, self._targets)
 
     def features(self, pairs: Pairs) -> Features:
-        (ends,), (base,) = self._values[pairs.ends], self._values[pairs.base]
+        (ends,) = self._values[pairs.ends]
+        (base,) = self._values[pairs.base]
         return np.asarray(np.where(pairs.changed.T, ends, base))
 
     def model(self, weights: Floats, evidence: AnyCertificate | str) -> FairModel:
-        card, classes = self._card(weights).without(self.ignored), self._classes
+        card = self._card(weights).without(self.ignored)
+        classes = self._classes
         if isinstance(evidence, TwinCertificate):
             evidence = replace(evidence, reach={str(name): most for name, most in card.reach().items()})
         schema = self.schema.without(self.ignored)

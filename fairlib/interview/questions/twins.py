@@ -9,7 +9,8 @@ from ...tables.twins import MOST_KNOWN, TwinMaker
 from ..people import Pairs, People
 from ..plan import MOST_CELLS, fitted_rows
 
-N_DRAWN, REAL_SHARE = 30_000, 0.2
+N_DRAWN = 30_000
+REAL_SHARE = 0.2
 
 
 class Twins:
@@ -17,7 +18,9 @@ class Twins:
     margin = 1e-6
 
     def __init__(self, people: People, columns: list[Column], seed: int) -> None:
-        self._people, self._seed, self._width = people, seed, len(columns)
+        self._people = people
+        self._seed = seed
+        self._width = len(columns)
         known = fitted_rows(people.training, seed, MOST_KNOWN)
         self._maker = TwinMaker(columns, people.X.iloc[known], people.table)
 
@@ -30,7 +33,8 @@ class Twins:
         ends = np.vstack([rng.choice(fresh, (n_each, 2), p=each / each.sum()) for each in odds])
         pairs = self._twins(ends, np.arange(self._width).repeat(n_each))
         real = rng.random_sample(len(ends)) < REAL_SHARE
-        pairs.base[real], pairs.changed[real] = -1, True
+        pairs.base[real] = -1
+        pairs.changed[real] = True
         return pairs[rng.permutation(len(pairs))]
 
     def to_open(self, pairs: Pairs, shown: Pairs) -> Bools:
@@ -38,7 +42,8 @@ class Twins:
         return np.asarray((pairs.base >= 0) & ~(pairs.changed & shown.changed.any(axis=0)).any(axis=1))
 
     def to_check(self) -> Pairs:
-        couples, rng = self._people.couples, np.random.RandomState([self._seed, 4])
+        couples = self._people.couples
+        rng = np.random.RandomState([self._seed, 4])
         pairs = self._twins(couples, rng.randint(self._width, size=len(couples)))
         return pairs[pairs.changed.any(axis=1)]  # a twin who differs in nothing would only flatter the model
 
@@ -46,8 +51,11 @@ class Twins:
         """The same change on other people, and first on those who already have one of its two values."""
         if pair.base[0] < 0:
             return pair
-        again, maker, changed = pair[np.zeros(len(fresh), int)], self._maker, pair.changed[0]
-        again.base[:], possible = fresh, np.ones(len(fresh), bool)
+        again = pair[np.zeros(len(fresh), int)]
+        maker = self._maker
+        changed = pair.changed[0]
+        again.base[:] = fresh
+        possible = np.ones(len(fresh), bool)
         for ends in again.ends.T:
             possible &= ~maker.clashes(fresh, ends, again.changed).any(axis=1)
             own = (maker.values[fresh][:, changed] == maker.values[ends][:, changed]).all(axis=1)
