@@ -47,6 +47,7 @@ book: $(call with,book) ## Build the course and the API reference as a site in b
 	$(COURSE) copy --student build/book-source/.student >/dev/null
 	cp build/book-source/.student/problem_set.ipynb build/book-source/notebooks  # without its marking guide
 	cp data/README.md build/book-source/data
+	cp -R fairlib build/book-source  # for the links to the paper's files
 	$(BIN)/sphinx-build -q -W --keep-going -d build/book-source/.doctrees build/book-source build/book
 	@echo "Open build/book/index.html"
 

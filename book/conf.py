@@ -1,10 +1,7 @@
 """Sphinx's settings. `make book` gathers the sources into one folder, and builds there."""
 
-import inspect
 import re
-import tomllib
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import nbformat
@@ -14,7 +11,7 @@ project = html_title = "Metric-Free Fairness"
 author = "The Metric-Free Fairness contributors"
 copyright = f"2026, {author}"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
-include_patterns = ["index.md", "api.rst", "README.md", "data/*.md", "docs/*.md", "notebooks/*_*.ipynb"]
+include_patterns = ["*.md", "api.rst", "*/README.md", "docs/*.md", "notebooks/*_*.ipynb"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {"navbar_persistent": []}  # the sidebar already has a search box
 html_static_path, html_css_files = ["static"], ["course.css"]
@@ -23,18 +20,8 @@ myst_heading_anchors = 3
 nb_execution_mode = "off"  # the notebooks are stored with their outputs
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
+napoleon_use_ivar = True
 default_role = "literal"
-
-PARAMETERS = tomllib.loads(Path(__file__).with_name("parameters.toml").read_text(encoding="utf-8"))
-
-
-def describe_parameters(app: Any, what: str, name: str, thing: Any, options: Any, lines: list[str]) -> None:
-    """Add the meaning of each parameter that the docstring has no entry for."""
-    if what in ("function", "class") and not any(line.startswith(":param") for line in lines):
-        for parameter in inspect.signature(thing).parameters:
-            if meaning := PARAMETERS.get(f"{thing.__name__}.{parameter}", PARAMETERS.get(parameter)):
-                lines += ["", f":param {parameter}: {meaning}"]
-        lines.append("")
 
 
 def leave_formulas_alone(app: Any, document: nodes.document) -> None:
@@ -71,4 +58,3 @@ def as_markdown(solution: Any) -> str:
 def setup(app: Any) -> None:
     app.connect("source-read", one_fold_an_exercise)
     app.connect("doctree-read", leave_formulas_alone)
-    app.connect("autodoc-process-docstring", describe_parameters, priority=600)  # after Napoleon

@@ -29,44 +29,66 @@ from .tables.suspects import check_columns, warn_of_giveaways
 class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A randomised binary classifier that learns from labels and from an auditor's complaints.
 
-    `fit` draws `n_rounds` batches from the rows, with replacement, and calls the auditor once a round.
-    X may hold text columns and gaps; `fairlib.tables.encoding` states how they are read.
+    This is the whole method behind scikit-learn's interface. `fit` draws batches from the rows, with
+    replacement, and shows each to the auditor. X may hold text columns and gaps.
 
     Parameters
     ----------
-    auditor : callable or None
-        `(batch, probabilities) -> None or (i, j)`. With None, nobody complains.
-    learner : "remembering", "hedge", "ftpl", a learner class, or a ready learner
-    hypotheses : "scores", "stumps" or a class
-        One that is never listed, such as a ClassifierClass, needs `learner="ftpl"`, and few `n_draws`.
-    alpha, epsilon, batch_size, n_rounds, penalty, learning_rate, n_draws
+    auditor
+        A function `(batch, probabilities)` that returns None, or two positions in the batch. With None in its
+        place, nobody complains.
+    learner
+        "remembering", "hedge", "ftpl" (the paper's learner), a learner's class, or a ready learner.
+    hypotheses
+        "scores", "stumps" or a class. One that is never listed, such as a `ClassifierClass`, needs
+        `learner="ftpl"`, and few `n_draws`.
+    alpha
+        α, the gap that a fair policy may add to a pair's distance.
+    epsilon
+        ε, the learner's slack. The auditor objects only beyond α + ε.
+    batch_size
+        k, the number of people in a round.
+    n_rounds
+        T, the number of rounds.
+    penalty, learning_rate, n_draws, exploration
         As in `Settings`.
-    start : "uniform" or "accurate"
-        "accurate" starts from the hypotheses that fit the labels best.
-    positive : label or None
-        The label that the auditor's probabilities refer to. None is the last of `classes_`.
-    random_state : int or None
-    feedback : "full" or "one-sided"
-        As in `Game`. "one-sided" needs `hypotheses="stumps"`, or another class made without the labels.
-    exploration : float
-        As in `Settings`.
-    arrivals : callable or None
-        `arrivals(X, y, rng)` makes the game's arrivals, from the 0/1 labels. None draws them i.i.d.
-    trust : bool
-        True accepts input that would be refused as suspect, such as new rows on another scale.
+    start
+        "uniform", or "accurate" to start from the hypotheses that fit the labels best.
+    positive
+        The label whose chance is judged. By default it is the second of two.
+    random_state
+        The seed. None draws a new one.
+    feedback
+        "full", or "one-sided", which needs "stumps" or another class that was made without the labels.
+    arrivals
+        A function `(X, y, rng)` that makes the game's arrivals from the 0/1 labels. None draws them i.i.d.
+    trust
+        True accepts input that would be refused as suspect, such as numbers on another scale.
 
     Attributes
     ----------
-    policy_ : Policy
+    policy_
         The average policy, which is what the guarantees are about.
-    model_ : FairModel
-        That policy as a model to take away, with `save` and `explain`.
-    hypotheses_ : the class
-    history_ : DataFrame
-        A row a round, with the batch's total "error" and whether there was a "complaint".
-    game_ : Game
+    hypotheses_
+        The class that it mixes.
+    history_
+        The game's `history`.
+    game_
         The finished game, for `best_fair_policy`. It holds the training table, and so is left out when the
-        model is copied or pickled. `certify` does without it.
+        model is copied or pickled.
+
+    References
+    ----------
+    Bechavod, Jung and Wu (2020), "Metric-Free Individual Fairness in Online Learning".
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> model = fl.AuditedClassifier(auditor, "ftpl", "stumps", n_rounds=200).fit(data.X, data.y)
+    >>> model.predict_proba(data.X).shape
+    (1000, 2)
     """
 
     auditor: Auditor | None = None
@@ -88,7 +110,20 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     trust: bool = False
 
     def fit(self, X: Table, y: Values) -> Self:
-        """Play the game on these people. If it fails, the model stays as it was."""
+        """Play the game on these people. If it fails, the model stays as it was.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        y
+            Each row's label. There must be two different ones.
+
+        Returns
+        -------
+        AuditedClassifier
+            The fitted model.
+        """
         settings = self._settings()
         learner = learner_class(self.learner)
         if self.auditor is not None and not callable(self.auditor):
@@ -141,18 +176,56 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
 
     def predict_proba(self, X: Table) -> Floats:
-        """The average policy's probabilities, a column for each of `classes_`."""
+        """Give each person the average policy's chances.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+
+        Returns
+        -------
+        array
+            A row for each person, and a column for each of `classes_`.
+        """
         return self.model_.predict_proba(X, trust=self.trust)
 
     def predict(self, X: Table, cutoff: float | None = None) -> Any:
-        """Decisions drawn from the probabilities. A `cutoff` replaces the draw, and undoes the fairness.
+        """Draw each person's decision from the chances.
 
         A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        cutoff
+            Say yes from this chance up, in place of drawing. That undoes the fairness.
+
+        Returns
+        -------
+        array
+            One of `classes_` for each person.
         """
         return self.model_.predict(X, cutoff=cutoff, trust=self.trust).astype(self.classes_.dtype)
 
     def score(self, X: Table, y: Values, sample_weight: Any = None) -> float:
-        """One minus the expected error."""
+        """Measure the expected accuracy of the drawn decisions.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        y
+            Each row's true label.
+        sample_weight
+            A weight for each row.
+
+        Returns
+        -------
+        float
+            One minus the expected error.
+        """
         probabilities = self.predict_proba(X)
         y = _outcomes(y, X if isinstance(X, pd.DataFrame) else probabilities)
         if unknown := set(y.tolist()) - set(self.classes_.tolist()):
@@ -162,6 +235,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def model_(self) -> FairModel:
+        """The average policy as a `FairModel`, with `save` and `explain`."""
         check_is_fitted(self)
         no, yes = self.classes_.tolist()
         positive = (no, yes)[self._positive]
@@ -207,7 +281,7 @@ def _outcomes(y: Values, X: Table) -> Any:
 
 
 def _two_classes(y: Any, positive: Label | None) -> tuple[Any, int]:
-    """The two labels in order, and the position of the positive one."""
+    """Return the two labels in order, and the position of the positive one."""
     values = pd.unique(y)
     if len(values) != 2:
         kind = "continuous values or classes" if len(values) > 2 and y.dtype.kind == "f" else "class(es)"

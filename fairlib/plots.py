@@ -62,14 +62,32 @@ CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 
 
 def plain_text() -> Any:
-    """Settings under which a user's text stays text, and a PDF holds real fonts, as journals ask."""
+    """Choose the settings under which a user's text stays text, and a PDF holds real fonts.
+
+    Returns
+    -------
+    dict
+        Matplotlib's `rcParams` for that.
+
+    Examples
+    --------
+    >>> from fairlib import plots
+    >>> plots.plain_text()["text.parse_math"]
+    False
+    """
     installed = {font.name for font in fontManager.ttflist}
     fonts = ["DejaVu Sans", *(name for name in WIDE_FONTS if name in installed)]
     return {"text.parse_math": False, "font.family": fonts, "pdf.fonttype": 42}
 
 
 def use_style() -> None:
-    """Set the course's style for all later figures and tables."""
+    """Set the course's style for all later figures and tables.
+
+    Examples
+    --------
+    >>> from fairlib import plots
+    >>> plots.use_style()
+    """
     look = {
         "figure.figsize": (8, 3.8),
         "figure.constrained_layout.use": True,
@@ -94,7 +112,26 @@ def use_style() -> None:
 def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None) -> None:
     """Title the current figure with its finding, and display it.
 
-    If `folder` or the variable FAIRLIB_FIGURES names a folder, also write `name` there as PDF, PNG and CSV.
+    Parameters
+    ----------
+    name
+        The figure's stable name.
+    finding
+        What it shows, in a sentence.
+    data
+        The numbers behind it.
+    folder
+        A folder to which it is also written, as PDF, PNG and CSV. The variable FAIRLIB_FIGURES can name one
+        too.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> _ = ax.plot([0, 1, 4])
+    >>> plots.show("growth", "It grows", [0, 1, 4], folder="figures")  # doctest: +ELLIPSIS
+    {'image/png': ..., 'text/plain': 'It grows'}
     """
     figure = plt.gcf()
     # Matplotlib's own wrapping would read two dollar signs as mathematics.
@@ -108,7 +145,26 @@ def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None
 
 
 def as_png(figure: Figure) -> bytes:
-    """Render and close a figure. A palette makes the file a third of the size, and notebooks store it."""
+    """Render a figure, and close it. A palette makes the file a third of the size, since notebooks store it.
+
+    Parameters
+    ----------
+    figure
+        The figure.
+
+    Returns
+    -------
+    bytes
+        The PNG file's bytes.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> plots.as_png(ax.figure)[1:4]
+    b'PNG'
+    """
     full = io.BytesIO()
     small = io.BytesIO()
     _save(figure, full, format="png", dpi=DPI, pil_kwargs={"compress_level": 0})
@@ -140,11 +196,38 @@ def paper_curves(
     log: Collection[str] = (),
     width: float = 3.25,
 ) -> Figure:
-    """Draw the curves in a sweep's `results` as a PDF, with their data beside it as CSV.
+    """Draw a sweep's curves as a PDF, with their data beside it as CSV.
 
-    There is a line for each value of `by`, one column or several, and a panel for each of `measures`
-    (default: all). A line is the mean over seeds, and its band two standard errors. The measures in `log`
-    get an axis that is logarithmic above 1. `width` is in inches: the default is one column of two.
+    A line is the mean over the seeds, and its band is two standard errors wide on each side.
+
+    Parameters
+    ----------
+    results
+        What `run_sweep` gave, with `curves=True`.
+    path
+        The PDF file.
+    by
+        The column, or the columns, that tell the lines apart.
+    measures
+        The curves that get a panel. By default all do.
+    log
+        Those whose axis is logarithmic above 1.
+    width
+        In inches. The default is one column of two.
+
+    Returns
+    -------
+    Figure
+        The figure.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> model = fl.AuditedClassifier(auditor, hypotheses="stumps", n_rounds=20)
+    >>> results = fl.run_sweep(model, data.X, data.y, {"learner": ["hedge"]}, seeds=2, curves=5)
+    >>> figure = fl.plots.paper_curves(results, "race.pdf")
     """
     points = sweep.curves_of(results)
     by = [by] if isinstance(by, str) else list(by)
@@ -175,7 +258,7 @@ def paper_curves(
 
 
 def _bands(points: pd.DataFrame, by: list[str], measures: list[str]) -> pd.DataFrame:
-    """Means and standard errors over the seeds, and over nothing else."""
+    """Work out means and standard errors over the seeds, and over nothing else."""
     if points.duplicated([*by, "seed", "round"]).any():
         options = points.loc[:, :"seed"].drop(columns="seed").astype(str)
         varied = options.columns[options.nunique() > 1]
@@ -204,7 +287,7 @@ def _draw_bands(ax: Axes, bands: Any) -> None:
 
 
 def _line_name(by: list[str], values: Any) -> str:
-    """A word speaks for itself, and a number needs its column's name.
+    """Name a line by its values. A number needs its column's name, and a word does not.
 
     An option that is not taken is left out.
     """
@@ -216,7 +299,24 @@ def _line_name(by: list[str], values: Any) -> str:
 
 
 def log_axes(ax: Axes, x: bool = True, y: bool = True) -> None:
-    """Logarithmic axes, labelled with plain numbers."""
+    """Make axes logarithmic, and label them with plain numbers.
+
+    Parameters
+    ----------
+    ax
+        The Matplotlib axes to draw on.
+    x
+        Whether the horizontal axis is.
+    y
+        Whether the vertical axis is.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> plots.log_axes(ax, y=False)
+    """
     for axis, scale, wanted in [(ax.xaxis, ax.set_xscale, x), (ax.yaxis, ax.set_yscale, y)]:
         if wanted:
             scale("log")
@@ -225,7 +325,24 @@ def log_axes(ax: Axes, x: bool = True, y: bool = True) -> None:
 
 
 def levels(ax: Axes, values: Mapping[str, float], *, vertical: bool = False) -> None:
-    """Dashed reference lines, such as the constant policy's error, each with its name."""
+    """Draw dashed reference lines, such as the constant policy's error, each with its name.
+
+    Parameters
+    ----------
+    ax
+        The Matplotlib axes to draw on.
+    values
+        Each line's name and level.
+    vertical
+        Whether the lines are upright.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> plots.levels(ax, {"constant": 0.45})
+    """
     for name, value in values.items():
         colour = COLOURS.get(name, GREY)
         (ax.axvline if vertical else ax.axhline)(value, color=colour, linestyle="--", linewidth=1.3, zorder=1)
@@ -237,7 +354,25 @@ def levels(ax: Axes, values: Mapping[str, float], *, vertical: bool = False) -> 
 
 
 def against_horizon(ax: Axes, runs: pd.DataFrame, colour: str) -> None:
-    """The "complaints" of whole `runs` against their length "T", beside what linear growth would give."""
+    """Plot the complaints of whole games against their length, beside what linear growth would give.
+
+    Parameters
+    ----------
+    ax
+        The Matplotlib axes to draw on.
+    runs
+        A table with the columns `T` and `complaints`.
+    colour
+        The line's colour.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> import pandas as pd
+    >>> plots.against_horizon(ax, pd.DataFrame({"T": [100, 400], "complaints": [30, 60]}), plots.BLUE)
+    """
     means = runs.groupby("T").complaints.mean()
     ax.plot(
         means.index,
@@ -256,7 +391,25 @@ def against_horizon(ax: Axes, runs: pd.DataFrame, colour: str) -> None:
 
 
 def gap_against_distance(ax: Axes, pairs: pd.DataFrame, alpha: float) -> None:
-    """Pairs of people as dots, over the band in which gap ≤ distance + α."""
+    """Plot pairs of people as dots, over the band in which gap ≤ distance + α.
+
+    Parameters
+    ----------
+    ax
+        The Matplotlib axes to draw on.
+    pairs
+        A table with the columns `gap` and `distance`.
+    alpha
+        α, the gap that a fair policy may add to a pair's distance.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> import pandas as pd
+    >>> plots.gap_against_distance(ax, pd.DataFrame({"gap": [0.1, 0.8], "distance": [0.3, 0.2]}), alpha=0.1)
+    """
     right = max(float(pairs.distance.max()), 1 - alpha) * 1.02
     ax.fill_between([0, right], [alpha, right + alpha], -0.03, color=SKY, alpha=0.18, linewidth=0)
     ax.plot([0, right], [alpha, right + alpha], color=BLUE, linewidth=1)
@@ -266,7 +419,22 @@ def gap_against_distance(ax: Axes, pairs: pd.DataFrame, alpha: float) -> None:
 
 
 def simplex(ax: Axes, names: list[str]) -> None:
-    """The triangle of all mixtures of three hypotheses. Place weights in it with `on_simplex`."""
+    """Draw the triangle of all mixtures of three hypotheses. Place weights in it with `on_simplex`.
+
+    Parameters
+    ----------
+    ax
+        The Matplotlib axes to draw on.
+    names
+        The three hypotheses' names.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> plots.simplex(ax, ["never", "always", "has savings"])
+    """
     ax.fill(*CORNERS.T, facecolor="none", edgecolor=BLACK, linewidth=1.2, zorder=3)
     for name, (x, y), shift in zip(names, CORNERS, [-0.07, -0.07, 0.03], strict=True):
         ax.text(x, y + shift, name, ha="center", fontsize=11)
@@ -275,13 +443,51 @@ def simplex(ax: Axes, names: list[str]) -> None:
 
 
 def on_simplex(weights: Any) -> Floats:
-    """The x and y of one mixture, or of a row of weights for each of many."""
+    """Find where mixtures lie in that triangle.
+
+    Parameters
+    ----------
+    weights
+        Three weights, or a row of three for each of many mixtures.
+
+    Returns
+    -------
+    array
+        Their x and their y.
+
+    Examples
+    --------
+    >>> from fairlib import plots
+    >>> plots.on_simplex([0.5, 0.5, 0])
+    array([0.5, 0. ])
+    """
     points: Floats = (np.asarray(weights) @ CORNERS).T
     return points
 
 
 def shade_simplex(ax: Axes, directions: Any, limits: Any, colour: str = SKY, alpha: float = 0.35) -> None:
-    """Shade the mixtures w with directions·w ≤ limits, by clipping the triangle with each in turn."""
+    """Shade the mixtures w that meet some linear constraints, directions·w ≤ limits.
+
+    Parameters
+    ----------
+    ax
+        The Matplotlib axes to draw on.
+    directions
+        A row of three numbers for each constraint.
+    limits
+        A number for each.
+    colour
+        The shading's colour.
+    alpha
+        Its opacity.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> _, ax = plt.subplots()
+    >>> plots.shade_simplex(ax, [[0, 0, 1]], [0.3])
+    """
     polygon = list(np.eye(3))
     for direction, limit in zip(directions, limits, strict=True):
         clipped = []

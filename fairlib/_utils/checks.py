@@ -58,7 +58,7 @@ def listing(values: Iterable[object], most: int = 25) -> str:
 
 
 def named(value: Any) -> Any:
-    """A plain value as it is, and anything else by its name."""
+    """Return a plain value as it is, and anything else by its name."""
     if isinstance(value, partial):
         given = [*map(str, map(named, value.args)), *(f"{k}={named(v)}" for k, v in value.keywords.items())]
         return f"{named(value.func)}({', '.join(given)})"
@@ -67,7 +67,7 @@ def named(value: Any) -> Any:
 
 
 def as_pandas(X: Any) -> Any:
-    """A polars or Arrow table or column as pandas, with its names. Anything else stays as it is."""
+    """Turn a polars or Arrow table or column into pandas. Anything else stays as it is."""
     if isinstance(X, pd.DataFrame | pd.Series | np.ndarray):
         return X
     found = nw.from_native(X, eager_only=True, allow_series=True, pass_through=True)
@@ -75,7 +75,7 @@ def as_pandas(X: Any) -> Any:
 
 
 def as_table(X: Table) -> pd.DataFrame:
-    """X as a DataFrame with distinct text names. An array's columns are named "0", "1" and so on."""
+    """Check X, and return it as a DataFrame with text names. An array's columns become "0", "1" and so on."""
     if issparse(X):
         raise TypeError("X is sparse, and sparse input is not supported. Pass X.toarray().")
     if not isinstance(X := as_pandas(X), pd.DataFrame):
@@ -101,7 +101,7 @@ def require_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
 
 
 def aligned(name: str, values: Any, reference: Any) -> Any:
-    """`values` in the order of `reference`: by index if both are pandas objects, else as they stand."""
+    """Put `values` in the order of `reference`, by index if both are pandas objects."""
     if isinstance(values, str):
         raise ValueError(
             f"{name} must hold a value for each row, and not a name. Pass table[{values!r}], and leave that "
@@ -129,7 +129,7 @@ def aligned(name: str, values: Any, reference: Any) -> Any:
 
 
 def one_column(values: Any) -> Any:
-    """As an array, which is flat if `values` is a table with one column."""
+    """Return an array, which is flat if `values` is a table with one column."""
     array = np.asarray(values)
     return array[:, 0] if array.shape[1:] == (1,) else array
 

@@ -11,12 +11,12 @@ CUTOFF = 0.5  # where nothing says otherwise
 
 
 def decided(chances: Any, cutoff: float | None) -> Any:
-    """How often each person gets a yes: always or never at a `cutoff`, and by lottery without one."""
+    """Say how often each person gets a yes: always or never at a `cutoff`, and by lottery without one."""
     return chances if cutoff is None else (chances >= cutoff) * 1.0
 
 
 def decisions_of(model: Any, X: Table, chances: Floats, positive: Label | None) -> Floats:
-    """How often each row of X, which has these `chances` of `positive`, gets it by the model's own rule."""
+    """Say how often each row of X, with these `chances`, gets `positive` by the model's own rule."""
     last = _last_step(model)
     if hasattr(last, "chances") or hasattr(last, "probabilities"):  # one of our models or policies
         return np.asarray(decided(chances, getattr(last, "cutoff", None)))
@@ -26,7 +26,7 @@ def decisions_of(model: Any, X: Table, chances: Floats, positive: Label | None) 
 
 
 def cutoff_of(model: Any, X: Table, chances: Floats, positive: Label | None) -> float:
-    """The cut-off that gives the model's own decisions on X. If none does, it is one half."""
+    """Find the cut-off that gives the model's own decisions on X. If none does, it is one half."""
     decisions = decisions_of(model, X, chances, positive)
     highest_no = chances[decisions < 1].max(initial=0)
     lowest_yes = chances[decisions > 0].min(initial=1)
@@ -37,14 +37,17 @@ def cutoff_of(model: Any, X: Table, chances: Floats, positive: Label | None) -> 
 
 
 def _stated(model: Any) -> list[float]:
-    """A threshold may concern either class, and either its chance or its log-odds."""
+    """List the cut-offs that a model's own threshold may stand for.
+
+    A threshold may concern either class, and either its chance or its log-odds.
+    """
     stated = [getattr(model, name, None) for name in ("cutoff", "best_threshold_", "threshold")]
     numbers = [float(value) for value in stated if isinstance(value, int | float | np.floating)]
     return [cutoff for t in numbers for cutoff in (t, round(1 - t, 12), expit(t), expit(-t))]
 
 
 def _last_step(model: Any) -> Any:
-    """The classifier that decides, inside any pipeline or search."""
+    """Find the classifier that decides, inside any pipeline or search."""
     if hasattr(model, "steps"):
         return _last_step(model.steps[-1][1])
     for name in ("best_estimator_", "model_"):

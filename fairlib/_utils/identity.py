@@ -20,13 +20,13 @@ Snapshot = bytes | list["Snapshot"]
 
 
 def code_hash(function: object) -> str:
-    """A hash of a function's own code and defaults, and of nothing that it refers to."""
+    """Hash a function's own code and defaults, and nothing that it refers to."""
     parts = [getattr(function, f"__{part}__", None) for part in ("code", "defaults", "kwdefaults")]
     return hash_of(snapshot(parts))
 
 
 def snapshot(thing: Any, within: tuple[int, ...] = ()) -> Snapshot:
-    """All that `thing` holds or refers to just now. Installed code counts only by its name."""
+    """Record all that `thing` holds or refers to just now. Installed code counts only by its name."""
     if isinstance(thing, bytes):
         return thing
     if thing is None or isinstance(thing, str | int | float | complex | np.generic):
@@ -38,14 +38,17 @@ def snapshot(thing: Any, within: tuple[int, ...] = ()) -> Snapshot:
 
 
 def unchanged(before: Snapshot, after: Snapshot) -> Snapshot:
-    """What two snapshots share. A value that code changes as it runs, such as a counter, is no setting."""
+    """Keep what two snapshots share.
+
+    A value that code changes as it runs, such as a counter, is no setting.
+    """
     if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         return list(map(unchanged, before, after))
     return before if before == after else b""
 
 
 def hash_of(taken: Snapshot) -> str:
-    """One hash for a whole snapshot."""
+    """Hash a whole snapshot."""
     return hashlib.sha256(b"".join(_leaves(taken))).hexdigest()
 
 

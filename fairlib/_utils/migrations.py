@@ -49,7 +49,10 @@ def moved_names(module: str) -> Callable[[str], Any]:
 
 
 def pickled_estimator(state: Stored, schema_class: type) -> Stored:
-    """Version 0.1 kept a list of columns, and neither verdicts nor people to compare with."""
+    """Upgrade an estimator's state.
+
+    Version 0.1 kept a list of columns, and neither verdicts nor people to compare with.
+    """
     if columns := state.pop("_columns", None):
         names = [column.name for column in columns]
         numbered = "feature_names_in_" not in state and names == list(map(str, range(len(names))))
@@ -62,7 +65,7 @@ def pickled_estimator(state: Stored, schema_class: type) -> Stored:
 
 
 def pickled_model(state: Stored, repaired_class: type) -> Stored:
-    """Version 0.2 kept a repair's rules apart from the user's score."""
+    """Upgrade a model's state. Version 0.2 kept a repair's rules apart from the user's score."""
     policy = state["policy"]
     if state["repair"] and not isinstance(policy, repaired_class):
         state["policy"] = repaired_class(policy.hypotheses, policy.weights, state["repair"], state["schema"])
@@ -91,12 +94,18 @@ def _with_named_scores(record: Stored) -> Stored:
 
 
 def saved_cell(record: Stored) -> Stored:
-    """A sweep's format 1 has no curves and no witness, but its settings hold a hash of the learner's code."""
+    """Upgrade a sweep's cell.
+
+    A sweep's format 1 has no curves and no witness, but its settings hold a hash of the learner's code.
+    """
     code = str(record["settings"].get("learner"))
     return {"curves": None, "key": "", "witness": code, "started": f" {code}"} | record
 
 
 def usual_shares(reading: Stored, name: str, complete: bool, lists_gaps: bool, is_text: bool) -> Stored:
-    """Before model format 3, gaps and rare categories were counted together or, in format 1, not at all."""
+    """Estimate what was usual in a column.
+
+    Before model format 3, gaps and rare categories were counted together or, in format 1, not at all.
+    """
     share = reading.get("unknown", {}).get(name, 0 if complete else 1)
     return {"gaps": 1 if lists_gaps else share, "unlisted": share if is_text else 0}

@@ -15,7 +15,7 @@ RECODERS = ["sklearn.model_selection", "sklearn.ensemble"]
 
 
 def positive_code(positive: Label) -> Label:
-    """What stands for the label `positive` in a `y` of zeros and ones."""
+    """Find what stands for the label `positive` in a `y` of zeros and ones."""
     callers = [frame for frame, _ in walk_stack(None) if frame.f_globals.get("__package__") in RECODERS]
     for frame in reversed(callers):
         held = frame.f_locals | getattr(frame.f_locals.get("self"), "__dict__", {})

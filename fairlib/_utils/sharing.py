@@ -8,14 +8,14 @@ from filelock import FileLock
 
 
 def saving_lock(folder: Path) -> FileLock:
-    """The lock that is held by whoever changes a file in `folder`."""
+    """Return the lock that is held by whoever changes a file in `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     name = f".saving-{os.geteuid()}" if _keeps_accounts_apart(folder) else ".saving"
     return FileLock(folder / name, timeout=10, mode=0o666)
 
 
 def replaceable(folder: Path, pattern: str) -> list[Path]:
-    """The files that match `pattern`, and that the folder lets this account replace."""
+    """List the files that match `pattern`, and that the folder lets this account replace."""
     paths = list(folder.glob(pattern))
     if paths and _keeps_accounts_apart(folder):
         return [path for path in paths if path.stat().st_uid == os.geteuid()]
@@ -23,5 +23,5 @@ def replaceable(folder: Path, pattern: str) -> list[Path]:
 
 
 def _keeps_accounts_apart(folder: Path) -> bool:
-    """In a sticky folder (mode 1777), nobody can replace or lock another account's file."""
+    """Say whether a folder is sticky (mode 1777), so that nobody can replace another's file."""
     return bool(folder.stat().st_mode & stat.S_ISVTX)

@@ -12,7 +12,10 @@ class Infeasible(ValueError):
 
 
 def minimise(costs: Any, rows: Any, limits: Any, **options: Any) -> Floats:
-    """The x that minimises costs·x subject to rows·x ≤ limits. `options` are those of SciPy's `linprog`."""
+    """Find the x that minimises costs·x subject to rows·x ≤ limits.
+
+    `options` are those of SciPy's `linprog`.
+    """
     solution = linprog(costs, rows, limits, **options)
     if solution.status == 2:
         raise Infeasible("No policy meets these limits.")

@@ -14,7 +14,7 @@ PAUSES = [0.01, 0.05, 0.2, 1.0] if os.name == "nt" else []  # seconds to wait fo
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """A file that is replaced keeps its mode."""
+    """Write a file whole or not at all. A file that is replaced keeps its mode."""
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
     with ExitStack() as cleanup:
         try:
@@ -32,7 +32,10 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def _replace(source: Path, destination: Path) -> None:
-    """Windows cannot replace a file while somebody reads it, as the projector does for a moment."""
+    """Move a file over another, patiently.
+
+    Windows cannot replace a file while somebody reads it, as the projector does for a moment.
+    """
     for pause in PAUSES:
         with suppress(PermissionError):
             source.replace(destination)
@@ -42,7 +45,7 @@ def _replace(source: Path, destination: Path) -> None:
 
 
 def dump_record(kind: str, version: int, content: dict[str, Any]) -> bytes:
-    """Versioned JSON with a checksum, so that damage cannot pass for data."""
+    """Write versioned JSON with a checksum, so that damage cannot pass for data."""
     record = {"kind": kind, "format": version, **content}
     return json.dumps(record | {"checksum": digest(record)}, allow_nan=False, default=_plain).encode() + b"\n"
 
@@ -72,5 +75,5 @@ def digest(content: Any) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's numbers and arrays, which `json` does not know."""
+    """Turn NumPy's numbers and arrays, which `json` does not know, into Python's."""
     return value.tolist()

@@ -14,7 +14,7 @@ class SuspectInput(ValueError):
 
 @contextmanager
 def trusting(trust: bool = True) -> Iterator[None]:
-    """If `trust` is true, nothing inside this block is refused as suspect."""
+    """Let everything inside this block pass the checks for suspect input, if `trust` is true."""
     token = _TRUSTED.set(trust or trusted())
     try:
         yield

@@ -23,19 +23,62 @@ RowDistance = Callable[[Ints, Ints], Floats]  # between positions in one table, 
 
 
 def between_rows(distance: Distance, X: Table) -> RowDistance:
-    """The distance on one table. A distance with an `on(X)` method prepares itself, which is much faster."""
+    """Prepare a distance for one table, so that it can be asked about rows by their positions.
+
+    A distance with a method `on(X)` prepares itself, which is much faster.
+
+    Parameters
+    ----------
+    distance
+        A function of two tables of equal length, which compares them row by row.
+    X
+        The table, with a row for each person.
+
+    Returns
+    -------
+    callable
+        A function of two arrays of positions, which it broadcasts as NumPy does.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> between = fl.auditors.between_rows(fl.RankDistance(X, ["savings"]), X)
+    >>> between([0, 0], [0, 1])
+    array([0.  , 0.75])
+    """
     prepared: RowDistance = distance.on(X) if hasattr(distance, "on") else partial(_by_calling, distance, X)
     return prepared
 
 
 def distance_matrix(distance: Distance, X: Table) -> Floats:
-    """The distance between every two rows of a small table."""
+    """Work out the distance between every two rows of a small table.
+
+    Parameters
+    ----------
+    distance
+        A function of two tables of equal length, which compares them row by row.
+    X
+        The table, with a row for each person.
+
+    Returns
+    -------
+    array
+        A square array.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.auditors.distance_matrix(fl.RankDistance(X, ["savings"]), X).tolist()
+    [[0.0, 0.75], [0.75, 0.0]]
+    """
     rows = np.arange(len(X))
     return between_rows(distance, X)(rows[:, None], rows)
 
 
 def call_through_rows(distance: Any, first: pd.DataFrame, second: pd.DataFrame) -> Floats:
-    """`__call__` for a distance that has `on`."""
+    """Compare two tables row by row. A distance that has `on` uses this as its `__call__`."""
     if len(first) != len(second):
         raise ValueError(f"A distance compares row with row, but got {len(first)} and {len(second)} rows.")
     rows = np.arange(len(first))
@@ -44,14 +87,25 @@ def call_through_rows(distance: Any, first: pd.DataFrame, second: pd.DataFrame) 
 
 
 class RankDistance:
-    """`scale` × the mean, over `columns`, of the difference in percentile rank within X.
+    """A distance that averages the differences between two people's percentile ranks.
 
-    `columns` is a list, or a dict of weights. The ranks are frozen here, so the distance is the same in
-    any fold or batch. Two different categories of a text column are 1/2 apart, like the two values of a
-    yes/no column.
+    The ranks are frozen here, so the distance is the same in any fold or batch. Two different categories of a
+    text column are 1/2 apart, like the two values of a yes/no column.
 
+    Parameters
+    ----------
+    X
+        The table in which people are ranked.
+    columns
+        The columns that count, as a list, or as a dict of weights.
+    scale
+        What the average is multiplied by. A smaller scale makes a stricter auditor.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
     >>> X = pd.DataFrame({"age": [20, 30, 40, 50]})
-    >>> RankDistance(X, ["age"], scale=1)(X.iloc[[0]], X.iloc[[2]])
+    >>> fl.RankDistance(X, ["age"], scale=1)(X.iloc[[0]], X.iloc[[2]])
     array([0.5])
     """
 
@@ -78,13 +132,24 @@ class RankDistance:
 
 
 class MeritDistance:
-    """A sum over the columns of X, in which the `protected` ones count for nothing.
+    """A distance that adds up the differences in all columns but the protected ones.
 
-    A number or an ordered category adds `per_sd` for each standard deviation, and any other category
-    `per_category` if it differs.
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+    protected
+        The columns that justify no gap.
+    per_sd
+        What a number or an ordered category adds for each standard deviation.
+    per_category
+        What any other column adds if it differs.
 
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
     >>> X = pd.DataFrame({"age": [20, 40], "job": ["cook", "nurse"], "sex": ["f", "m"]})
-    >>> MeritDistance(X, ["sex"])(X[:1], X[1:]).round(2)
+    >>> fl.auditors.MeritDistance(X, ["sex"])(X[:1], X[1:]).round(2)
     array([1.1])
     """
 
@@ -110,7 +175,20 @@ class MeritDistance:
 
 @dataclass(eq=False)
 class MatrixDistance:
-    """Distances written out in full, for people whose index labels are 0, 1, 2 and so on."""
+    """Distances that are written out in full, for people whose index labels are 0, 1, 2 and so on.
+
+    Parameters
+    ----------
+    matrix
+        The distance between every two people.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.auditors.MatrixDistance([[0, 0.3], [0.3, 0]])(X[:1], X[1:])
+    array([0.3])
+    """
 
     matrix: Floats
 
@@ -127,7 +205,7 @@ class MatrixDistance:
 
 
 def _places(columns: list[Column], X: Table, scale: Callable[[Column, Floats], Floats]) -> Floats:
-    """People × columns: numbers on this `scale`, and a code for every category, known or not."""
+    """Place each person in each column: a number on this `scale`, or a code for a category, known or not."""
     table = as_table(X)
     require_columns(table, [column.name for column in columns])
     for column in columns:

@@ -13,11 +13,31 @@ from .distances import RankDistance, RowDistance, call_through_rows
 
 
 class GradeDistance:
-    """Each person gets one of `n_grades`, and two people are as far apart as their grades, from 0 to 1.
+    """A distance between coarse grades, which are given partly on a whim.
 
-    A grade follows the person's percentile ranks in the ordered `columns`, a dict of weights that may be
-    negative. It also has `noise`, in standard deviations, which is fixed by `seed` and by the whole row of
-    X. So two people who look alike in those columns can still get different grades.
+    Each person gets a grade, and two people are as far apart as their grades, from 0 to 1. So two people who
+    look alike can still be far apart.
+
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+    columns
+        Ordered columns, with weights that may be negative. A grade follows the person's ranks in them.
+    n_grades
+        The number of grades.
+    noise
+        The size of the whim, in standard deviations. It is fixed by the seed and the person's whole row.
+    seed
+        Fixes everything that is drawn at random.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> grades = fl.auditors.GradeDistance(data.X, {"savings": 1, "months": -1})
+    >>> grades(data.X[:3], data.X[3:6])
+    array([0.75, 0.  , 0.  ])
     """
 
     def __init__(

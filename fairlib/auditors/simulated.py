@@ -22,7 +22,26 @@ ROUNDING = 1e-12  # an excess this small is floating-point noise
 
 @dataclass(eq=False, repr=False)
 class SimulatedAuditor:
-    """An auditor that judges by a hidden distance."""
+    """An auditor that judges by a hidden distance.
+
+    Parameters
+    ----------
+    distance
+        A function of two tables of equal length, which compares them row by row.
+    pick
+        Which of several violations it reports: the "largest", the "mildest" or a "random" one.
+    follows_up
+        Whether it says "never matters" of twins at distance 0, in a scorecard's interview.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
+    >>> strict = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0))  # everybody is alike
+    >>> len(game.play(strict, 50).complaints) > 0
+    True
+    """
 
     distance: Distance
     pick: str = "largest"
@@ -44,12 +63,36 @@ class SimulatedAuditor:
         return divmod(int(chosen), len(excess))  # its row and its column
 
     def excess(self, batch: Batch, probabilities: Floats) -> Floats:
-        """Measure by how much each pair's gap passes what the auditor allows."""
+        """Measure by how much each pair's gap passes what the auditor allows.
+
+        Parameters
+        ----------
+        batch
+            The round's `Batch`.
+        probabilities
+            Each person's chance of the positive decision.
+
+        Returns
+        -------
+        array
+            A k × k array of π(x) − π(x') − d(x, x') − α − ε. A violation is positive.
+        """
         gaps = probabilities[:, None] - probabilities
         return gaps - self._distances(batch) - batch.tolerance
 
     def follow_up(self, batch: Batch) -> str | None:
-        """Add a remark to a complaint about twins. Only the scorecard's interview asks for one."""
+        """Add a remark to a complaint about twins. Only the scorecard's interview asks for one.
+
+        Parameters
+        ----------
+        batch
+            The two twins.
+
+        Returns
+        -------
+        str or None
+            The remark, or None.
+        """
         return "never matters" if self.follows_up and self._distances(batch)[0, 1] == 0 else None
 
     def _distances(self, batch: Batch) -> Floats:

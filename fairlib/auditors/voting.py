@@ -13,10 +13,28 @@ from .simulated import ROUNDING, SimulatedAuditor, any_pair
 
 
 class VotingPanel:
-    """Simulated members vote on every pair, and the jury reports a random pair among those upheld.
+    """A jury of simulated auditors, who vote on every pair. It reports a random pair among those upheld.
 
-    `rule` is the share of members who must object, or a monotone function from objections (booleans, the
-    members along the first axis) to whether the complaint is upheld.
+    Parameters
+    ----------
+    distances
+        A distance for each member.
+    rule
+        The share of members who must object. Or a monotone function from objections (booleans, with the
+        members along the first axis) to whether the complaint is upheld.
+
+    Attributes
+    ----------
+    distance
+        Pair by pair, the distance of the member who tips the vote.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> members = [fl.RankDistance(X, ["savings"], scale) for scale in (0.2, 1, 2)]
+    >>> fl.auditors.VotingPanel(members, rule=0.5).distance(X[:1], X[1:])
+    array([0.5])
     """
 
     def __init__(self, distances: Sequence[Distance], rule: float | Callable[[Bools], Bools]) -> None:

@@ -40,7 +40,7 @@ class MetricCuts:
                 self.limits = self.limits[:-1]
 
     def estimate(self, difference: Floats) -> float:
-        """Halfway, in d², between the least and the most that this pair's distance can still be."""
+        """Estimate a distance as halfway, in d², between the least and the most that it can still be."""
         try:
             least = self._least(difference**2)
             most = -self._least(-(difference**2))
@@ -53,7 +53,28 @@ class MetricCuts:
 
 
 class FairBandit:
-    """Shares one unit of probability among k people, by optimistic reward, within the estimated metric."""
+    """A bandit that shares one unit of probability among k people, within a metric that it estimates.
+
+    Parameters
+    ----------
+    n_features
+        The number of features.
+    largest
+        The most that a feature can weigh in the metric.
+    tolerance
+        The gap that is allowed beyond a pair's distance, usually α + ε.
+
+    References
+    ----------
+    Gillen, Jung, Kearns and Roth (2018).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from fairlib.baselines.gillen import FairBandit
+    >>> FairBandit(n_features=1, largest=1, tolerance=0.05).allocate(np.array([[0.2], [0.6]])).round(2)
+    array([0.36, 0.64])
+    """
 
     def __init__(self, n_features: int, largest: float, tolerance: float) -> None:
         self.cuts = MetricCuts(n_features, largest)
@@ -63,6 +84,18 @@ class FairBandit:
         self._estimates: dict[tuple[int, int], float] = {}
 
     def allocate(self, people: Floats) -> Floats:
+        """Share out the probability by optimistic reward, within the estimated distances.
+
+        Parameters
+        ----------
+        people
+            A row of features for each person.
+
+        Returns
+        -------
+        array
+            Each person's share.
+        """
         inverse = np.linalg.inv(self.gram)
         optimism = people @ inverse @ self.moment + np.sqrt(((people @ inverse) * people).sum(axis=1))
         pairs = combinations(range(len(people)), 2)
@@ -74,11 +107,28 @@ class FairBandit:
         return minimise(-optimism, rows, [*limits, *limits, 1]).clip(0, 1)
 
     def reward(self, person: Floats, value: float) -> None:
+        """Learn from the reward of the person who was chosen.
+
+        Parameters
+        ----------
+        person
+            That person's features.
+        value
+            The reward.
+        """
         self.gram += np.outer(person, person)
         self.moment += value * person
 
     def hear(self, people: Floats, shares: Floats, reported: Collection[tuple[int, int]]) -> None:
-        """`reported` holds pairs i < j. A tight pair that is not among them is taken to be fair."""
+        """Learn about the metric from the auditor. A tight pair that is not reported is taken to be fair.
+
+        Parameters
+        ----------
+        people, shares
+            What `allocate` last took and gave.
+        reported
+            All the violations, as pairs i < j.
+        """
         for (i, j), estimate in self._estimates.items():
             gap = abs(shares[i] - shares[j])
             if (i, j) in reported or gap >= max(estimate - 1e-9, self.tolerance):

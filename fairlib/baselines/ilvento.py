@@ -15,25 +15,98 @@ from .._utils.arrays import Floats
 
 @dataclass
 class SimulatedArbiter:
-    """Answers two kinds of question from a hidden matrix of distances, and counts them."""
+    """An arbiter that answers two kinds of question from a hidden matrix of distances, and counts them.
+
+    Parameters
+    ----------
+    distances
+        The distance between every two people.
+    comparisons
+        How many comparisons it has made so far.
+    numbers
+        How many numbers it has given so far.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from fairlib.baselines.ilvento import SimulatedArbiter
+    >>> places = np.array([0, 0.25, 1])
+    >>> arbiter = SimulatedArbiter(abs(places[:, None] - places))
+    >>> arbiter.number(0, 2), arbiter.numbers
+    (1.0, 1)
+    """
 
     distances: Floats
     comparisons: int = 0
     numbers: int = 0
 
     def compare(self, representative: int, i: int, j: int) -> int:
-        """Who is nearer to the representative?"""
+        """Say which of two people is nearer to a representative.
+
+        Parameters
+        ----------
+        representative, i, j
+            Three people's positions.
+
+        Returns
+        -------
+        int
+            −1 if i is nearer, 1 if j is, and 0 for a tie.
+        """
         self.comparisons += 1
         return int(np.sign(self.distances[representative, i] - self.distances[representative, j]))
 
     def number(self, representative: int, i: int) -> float:
-        """How far is this person from the representative?"""
+        """Say how far a person is from a representative.
+
+        Parameters
+        ----------
+        representative, i
+            Two people's positions.
+
+        Returns
+        -------
+        float
+            The distance.
+        """
         self.numbers += 1
         return float(self.distances[representative, i])
 
 
 def learn_submetric(arbiter: SimulatedArbiter, representatives: Sequence[int], precision: float) -> Floats:
-    """max over r of `|d(r, x) − d(r, y)|`, which is at most d(x, y) *by the triangle inequality*."""
+    """Learn a distance that never overestimates, from an arbiter's answers.
+
+    It is the largest `|d(r, x) − d(r, y)|` over the representatives r, which is at most d(x, y) *by the
+    triangle inequality*.
+
+    Parameters
+    ----------
+    arbiter
+        Whoever answers the questions.
+    representatives
+        The people from whom distances are measured.
+    precision
+        The widest range that counts as known.
+
+    Returns
+    -------
+    array
+        The learned distance between every two people.
+
+    References
+    ----------
+    Ilvento (2020).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from fairlib.baselines.ilvento import SimulatedArbiter
+    >>> places = np.array([0, 0.25, 1])
+    >>> arbiter = SimulatedArbiter(abs(places[:, None] - places))
+    >>> from fairlib.baselines.ilvento import learn_submetric
+    >>> learn_submetric(arbiter, representatives=[0], precision=0)[1]
+    array([0.25, 0.  , 0.75])
+    """
     lower_bounds = []
     for representative in representatives:
         low, high = _bracket(arbiter, representative, precision)

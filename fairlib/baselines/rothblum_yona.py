@@ -24,9 +24,40 @@ class LinearPredictor:
 def fit_with_hinge(
     features: Floats, labels: Floats, pairs: Ints, distances: Floats, budget: float
 ) -> LinearPredictor:
-    """Minimise the error subject to mean `max(0, |gap| − d)` ≤ `budget` over the matched `pairs`.
+    """Fit the most accurate linear predictor whose mean violation, on matched pairs, is within a budget.
 
-    By Markov's inequality, at most a share budget/α of those pairs violate by more than α.
+    By Markov's inequality, at most a share budget/α of those pairs then violate by more than α.
+
+    Parameters
+    ----------
+    features
+        A row of numbers between −1 and 1 for each person.
+    labels
+        Each person's label, 0 or 1.
+    pairs
+        Two positions for each pair.
+    distances
+        Each pair's distance.
+    budget
+        The most that the mean of `max(0, |gap| − distance)` may be.
+
+    Returns
+    -------
+    LinearPredictor
+        A function from features to probabilities.
+
+    References
+    ----------
+    Rothblum and Yona (2018).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from fairlib.baselines.rothblum_yona import fit_with_hinge
+    >>> features = np.array([[-1.0], [1.0]])
+    >>> predictor = fit_with_hinge(features, np.array([0, 1]), np.array([[0, 1]]), [0.3], budget=0.1)
+    >>> round(float(predictor(features) @ [-1, 1]), 2)  # the gap
+    0.4
     """
     if np.abs(features).max() > 1:
         raise ValueError("features must lie between −1 and 1.")

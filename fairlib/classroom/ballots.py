@@ -17,7 +17,7 @@ class Ballot(NamedTuple):
 
     @property
     def question(self) -> tuple[Pair, float, float]:
-        """What makes two questions the same: the pair, and the chances that were shown."""
+        """The pair and the chances that were shown, which together make two questions the same."""
         high, low = self.said["probabilities"]
         return Pair.of(self.said), high, low
 
@@ -31,7 +31,10 @@ def ballots_of(run: Run) -> list[Ballot]:
 
 
 def _of_batches(sitting: Sitting) -> list[Ballot]:
-    """A batch with no complaint counts as "fair" for its widest pair."""
+    """List a sitting's verdicts as answers about pairs.
+
+    A batch with no complaint counts as "fair" for its widest pair.
+    """
     ballots = []
     for t, played in enumerate(sitting.game.log):
         complaint = sitting.game.complaints.get(t)

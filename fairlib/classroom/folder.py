@@ -21,19 +21,56 @@ class HandedIn(NamedTuple):
 
 
 def read_class(folder: str | Path, X: Table, y: Values) -> HandedIn:
-    """One interview or sitting for each student, from every file in and under `folder`, whatever its ending.
+    """Read one interview or sitting for each student, from every file in and under a folder.
 
-    Of several by one student the finished, then the longest, then the latest counts. Records about other
+    Of several by one student, the finished one counts, then the longest, then the latest. Records about other
     people than most of the class saw, or about twins where most saw none, are kept apart.
+
+    Parameters
+    ----------
+    folder
+        What the class has handed in. The files' endings do not matter.
+    X, y
+        The class's table and labels.
+
+    Returns
+    -------
+    HandedIn
+        The `records` by student and, for each file that is `unused`, the reason.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> lesson = fl.classroom.Lesson()
+    >>> lesson.sitting("a student", "class").judge(None)
+    >>> list(fl.classroom.read_class("class", lesson.X, lesson.y).records)
+    ['a student']
     """
     return _one_each(*_every_file(folder, partial(load_record, X=X, y=y)))
 
 
 def read_kinds(folder: str | Path, lesson: Lesson) -> dict[str, HandedIn]:
-    """What `read_class` gives, for each kind of record that a `lesson` makes: the commonest kind first.
+    """Read a class's folder as `read_class` does, once for each kind of record.
 
-    The kinds are "scorecard", "interview" and "sitting", and a student counts once in each. Files in `folder`
-    that cannot be read are listed with every kind.
+    Parameters
+    ----------
+    folder
+        What the class has handed in. A file that cannot be read is listed with every kind.
+    lesson
+        What the class works on.
+
+    Returns
+    -------
+    dict
+        What `read_class` gives for "scorecard", "interview" and "sitting", the commonest kind first.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> lesson = fl.classroom.Lesson()
+    >>> lesson.sitting("a student", "class").judge(None)
+    >>> list(fl.classroom.read_kinds("class", lesson))
+    ['sitting', 'scorecard', 'interview']
     """
     runs, unread = _every_file(folder, lesson.open)
     kinds = {

@@ -44,10 +44,30 @@ RACES = {"Amer-Indian-Eskimo": "Native American", "Asian-Pac-Islander": "Asian o
 
 
 class Lesson:
-    """German Credit's loan applicants: the table `X`, its labels `y`, and plain `words` for its columns.
+    """What a class works on. With one seed, everybody gets the same people.
 
-    A `scorecard` is about people from the Adult census instead, whose sex and race are known. With `twins`,
-    that is the interview that the page offers.
+    Sittings and interviews about real pairs use German Credit's loan applicants. A scorecard uses people from
+    the Adult census, whose sex and race are known.
+
+    Parameters
+    ----------
+    seed
+        Fixes everything that is drawn at random.
+    twins
+        Whether the page offers the scorecard's interview.
+
+    Attributes
+    ----------
+    X, y
+        German Credit's table and labels.
+    words
+        Plain names for the columns.
+
+    Examples
+    --------
+    >>> from fairlib.classroom import Lesson
+    >>> Lesson().X.shape
+    (1000, 8)
     """
 
     outcome = "a loan"
@@ -62,6 +82,7 @@ class Lesson:
 
     @property
     def story(self) -> str:
+        """What the welcome says about the model."""
         if self.twins:
             return (
                 "A computer model has studied thousands of real people from a US census survey of 1994. It "
@@ -84,20 +105,75 @@ class Lesson:
         return people[["age", "sex", "race", "education", "job", "hours"]], adult.y[:N_CENSUS]
 
     def scorecard(self, auditor: str, folder: str | Path | None) -> Interview:
-        """It is fitted once, for the whole class."""
+        """Begin or continue a student's interview about twins. Its model is fitted once, for the whole class.
+
+        Parameters
+        ----------
+        auditor
+            The student's name.
+        folder
+            Where the answers are saved. With None, nothing is.
+
+        Returns
+        -------
+        Interview
+            The interview.
+        """
         first = self._first_scorecard
         own = replace(first.record, auditor=auditor, series=series_name(auditor, first.record.series))
         return Interview(*continued_or_begun(own, folder, lambda: own), first.people, Own())
 
     def interview(self, auditor: str, folder: str | Path | None, **options: Any) -> Interview:
+        """Begin or continue a student's interview about real pairs.
+
+        Parameters
+        ----------
+        auditor
+            The student's name.
+        folder
+            Where the answers are saved. With None, nothing is.
+        options
+            More options of `Interview.teach`.
+
+        Returns
+        -------
+        Interview
+            The interview.
+        """
         return Interview.teach(
             self.X, self.y, auditor=auditor, folder=folder, seed=self.seed, n_common=N_COMMON, **options
         )
 
     def sitting(self, auditor: str, folder: str | Path | None) -> Sitting:
+        """Begin or continue a student's sitting on batches.
+
+        Parameters
+        ----------
+        auditor
+            The student's name.
+        folder
+            Where the answers are saved. With None, nothing is.
+
+        Returns
+        -------
+        Sitting
+            The sitting.
+        """
         return Sitting.teach(self.X, self.y, auditor=auditor, folder=folder, seed=self.seed)
 
     def open(self, path: Path) -> Run:
+        """Open a student's file, on the table that it is about.
+
+        Parameters
+        ----------
+        path
+            The file.
+
+        Returns
+        -------
+        Interview or Sitting
+            The interview or the sitting.
+        """
         twins = saved_kind(path) == "interview" and SittingFile(path).read("interview").get("scorecard")
         return load_record(path, *(self.census if twins else (self.X, self.y)))
 

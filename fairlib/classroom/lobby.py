@@ -20,9 +20,23 @@ from .names import Names, NameTaken
 
 
 class Lobby(Screen):
-    """Records go to `folder`. `browser` is a secret by which a visitor is known after a reload.
+    """The page that a student sees: a name, the saved records, and the screen at which to answer.
 
-    With a `name`, the visitor is not asked for one.
+    Parameters
+    ----------
+    folder
+        Where the records are saved.
+    lesson
+        What the class works on.
+    browser
+        A secret by which a visitor is known after a reload.
+    name
+        The visitor's name, who is then not asked for one.
+
+    Examples
+    --------
+    >>> from fairlib.classroom import Lesson, Lobby
+    >>> page = Lobby("class", Lesson())
     """
 
     def __init__(
@@ -93,7 +107,7 @@ class Lobby(Screen):
         self._show(*parts)
 
     def _answer(self, saved: list[Any]) -> None:
-        """An interview that was begun goes on as what it was."""
+        """Open the visitor's interview. An interview that was begun goes on as what it was."""
         kind = "scorecard" if self._lesson.twins else "interview"
         for latest in [record for record in saved if record["kind"] == "interview"][:1]:
             with suppress(ValueError):  # it may be about another table

@@ -16,7 +16,7 @@ class Mirror:
         self._drawn: dict[str, Any] = {}
 
     def picture(self) -> dict[str, Any]:
-        """The whole `screen`, unless it is as it was."""
+        """Describe the whole screen, unless it is as it was."""
         earlier = self._widgets
         self._widgets = {}
         drawn = self._drawn
@@ -25,7 +25,10 @@ class Mirror:
         return {} if drawn == self._drawn else {"screen": self._drawn}
 
     def take(self, message: dict[str, Any]) -> dict[str, Any]:
-        """A press comes with all that has been typed, so that no letter can arrive late."""
+        """Hand a visitor's press to its widget.
+
+        A press comes with all that has been typed, so that no letter can arrive late.
+        """
         for key, typed in message["typed"].items():
             if isinstance(box := self._widgets.get(key), widgets.Text):
                 box.value = typed
@@ -51,7 +54,10 @@ class Mirror:
 
 
 def _close(gone: Any) -> None:
-    """ipywidgets keeps every widget alive until it is closed, and with it the interview that it shows."""
+    """Close widgets that have left the screen.
+
+    ipywidgets keeps every widget alive until it is closed, and with it the interview that it shows.
+    """
     for widget in gone:
         for part in filter(None, (widget.layout, getattr(widget, "style", None), widget)):
             part.close()

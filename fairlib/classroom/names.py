@@ -27,7 +27,7 @@ class Names:
         self._visit = self._folder / f"browser-{digest(browser)[:32]}.json"
 
     def visitor(self) -> dict[str, Any]:
-        """The "name" and "code", and what was "open", if this browser has been here before."""
+        """Return the "name" and "code", and what was "open", if this browser has been here before."""
         return _read(self._visit)
 
     def enter(self, name: str, code: str = "") -> None:

@@ -22,7 +22,22 @@ OF_TWINS = ["base", "changed"]
 
 
 class Opinions:
-    """What a class has said. Interviews and sittings count alike, and scorecards apart."""
+    """What a class has said. Interviews and sittings count alike, and scorecards apart.
+
+    Parameters
+    ----------
+    records
+        The students' records, as `read_class` gives them.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> lesson = fl.classroom.Lesson()
+    >>> lesson.sitting("a student", "class").judge(None)
+    >>> records = fl.classroom.read_class("class", lesson.X, lesson.y).records
+    >>> fl.classroom.Opinions(records).progress().answers.to_dict()
+    {'a student': 1}
+    """
 
     def __init__(self, records: dict[str, Run]) -> None:
         if not records:
@@ -63,12 +78,25 @@ class Opinions:
         return pd.DataFrame(rows, columns=["student", *QUESTION, "answer", "limit", *of_twins])
 
     def progress(self) -> pd.DataFrame:
-        """Say how far each student has come."""
+        """Say how far each student has come.
+
+        Returns
+        -------
+        DataFrame
+            A row for each student, with the number of `answers`, and whether they are `finished` or
+            `simulated`.
+        """
         rows = [(len(said(run)), run.finished, run.simulated) for run in self.records.values()]
         return pd.DataFrame(rows, list(self.records), ["answers", "finished", "simulated"])
 
     def splits(self) -> pd.DataFrame:
-        """List the pairs that several students saw with the same chances, the most evenly disputed first."""
+        """List the pairs that several students saw with the same chances, the most evenly disputed first.
+
+        Returns
+        -------
+        DataFrame
+            A row for each pair, with its votes for `fair` and `unfair`.
+        """
         question = QUESTION + OF_TWINS if self.about_twins else QUESTION
         asked = self.answers.round({"high": 2, "low": 2}).groupby(question).answer
         votes = asked.value_counts().unstack(fill_value=0).reindex(columns=["fair", "unfair"], fill_value=0)
@@ -81,6 +109,11 @@ class Opinions:
 
         A student forbids a column by saying that it never matters, or by complaining about twins in it until
         it cannot open a gap above the tolerance. Any other standing complaint about such twins limits it.
+
+        Returns
+        -------
+        DataFrame
+            A row for each column, with the counts `forbid`, `limit` and `leave`.
         """
         if not self.about_twins:
             raise ValueError("Only answers about twins say what a student thinks of one column.")
@@ -94,7 +127,13 @@ class Opinions:
         return stances.sort_values(["forbid", "limit"], ascending=False)
 
     def cares_about(self) -> pd.DataFrame:
-        """Guess how much each column counts in each student's distance."""
+        """Guess how much each column counts in each student's distance.
+
+        Returns
+        -------
+        DataFrame
+            A row of shares for each student. It is NaN where the answers allow no guess.
+        """
         people = self.blank.people
         pairs = people.real(np.random.RandomState(0).choice(people.pool, (500, 2)))
         differences = self.blank.guesser.differences.of(pairs)
@@ -105,13 +144,24 @@ class Opinions:
         """Measure the held-out error if no complaint is met, those that a majority backs, or all of them.
 
         A scorecard's error is taken at its cut-off, and any other model's by lottery.
+
+        Returns
+        -------
+        Series
+            The errors with "no complaints", a "majority" and a "veto", and those of two rivals.
         """
         chosen = {"no complaints": (), "majority": self._majority(), "veto": _limits(self._complaints)}
         rivals = self._outcome.chances[["cautious policy", "constant"]]
         return self._outcome.errors(self._chances_under(chosen).join(rivals))
 
     def own_errors(self) -> pd.Series:
-        """Measure the held-out error of the model that meets one student's complaints."""
+        """Measure the held-out error of the model that meets one student's complaints.
+
+        Returns
+        -------
+        Series
+            An error for each student.
+        """
         return self._outcome.errors(self._chances_under(self._limits))
 
     def _chances_under(self, chosen: Mapping[str, Limits]) -> pd.DataFrame:

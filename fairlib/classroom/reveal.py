@@ -14,9 +14,19 @@ from .opinions import Opinions, pair_of
 
 
 class Reveal(Screen):
-    """How many have finished, what the class would forbid, where it splits, and what a vote costs.
+    """The projector's view: how many have finished, where the class splits, and what a vote would cost.
 
-    `folder` holds the class's records, and `lesson` is what it worked on. Each kind of record has a view.
+    Parameters
+    ----------
+    folder
+        The class's records.
+    lesson
+        What the class works on.
+
+    Examples
+    --------
+    >>> from fairlib.classroom import Lesson, Reveal
+    >>> view = Reveal("class", Lesson())
     """
 
     def __init__(self, folder: str | Path, lesson: Lesson) -> None:

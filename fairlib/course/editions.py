@@ -10,7 +10,7 @@ WIDGET_NOTE = "*A live widget appears here when you run this notebook in Jupyter
 
 
 def for_reading(executed: Any) -> Any:
-    """With outputs, but without widget state, timings, progress bars or anything about the machine."""
+    """Keep a notebook's outputs, but drop widget state, timings, and anything about the machine."""
     notebook = _bare(executed)
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -19,7 +19,7 @@ def for_reading(executed: Any) -> Any:
 
 
 def for_students(source: Any) -> Any:
-    """Without solutions or outputs."""
+    """Drop a notebook's solutions and outputs."""
     notebook = _bare(source)
     notebook.cells = [cell for cell in notebook.cells if "solution" not in cell.metadata.get("tags", [])]
     for cell in notebook.cells:

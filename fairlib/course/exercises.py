@@ -41,10 +41,28 @@ class SelfCheck:
 
 
 def self_check(test: Callable[..., None]) -> SelfCheck:
-    """Run `test` now and print how it went. Its parameter names the reader's function, which it is handed.
+    """Check a reader's answer now, and print how it went. It never stops the notebook.
 
-    The test's docstring says what that function should return, and is shown after a wrong answer. Call the
-    result to run it again, or decorate a model answer with its `solution`.
+    Parameters
+    ----------
+    test
+        A function whose parameter names the reader's function, which it is handed. Its docstring says what
+        that should return, and is shown after a wrong answer.
+
+    Returns
+    -------
+    selfCheck
+        The check. Call it to run it again, or decorate a model answer with its `solution`.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> def double(n):
+    ...     return 2 * n
+    >>> @course.self_check
+    ... def check(double):
+    ...     assert double(2) == 4
+    ✓ Correct.
     """
     check = SelfCheck(test)
     check()
@@ -52,7 +70,7 @@ def self_check(test: Callable[..., None]) -> SelfCheck:
 
 
 def _watched(function: Callable[..., Any], returned: list[Any]) -> Callable[..., Any]:
-    """The function, which leaves its latest value in `returned`, or nothing there if it fails."""
+    """Wrap a function, so that it leaves its latest value in `returned`, or nothing if it fails."""
 
     @wraps(function)
     def call(*arguments: Any, **options: Any) -> Any:

@@ -12,20 +12,63 @@ Kind = Callable[[str, Any], Any]
 
 
 def check_parameters(namespace: dict[str, Any], **kinds: Kind) -> None:
-    """Replace each named variable by its converted value, and print the values in force."""
+    """Convert and check a notebook's parameters, and print the values that are in force.
+
+    Parameters
+    ----------
+    namespace
+        The notebook's `globals()`, in which each value is replaced.
+    kinds
+        For each parameter, the function that converts it.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.check_parameters({"n_rounds": "1e4"}, n_rounds=course.whole(1))
+    Parameters: n_rounds=10000
+    """
     values = {name: kind(name, namespace[name]) for name, kind in kinds.items()}
     namespace.update(values)
     print("Parameters:", ", ".join(f"{name}={value!r}" for name, value in values.items()))
 
 
 def has_reader() -> bool:
-    """Whether somebody is at the keyboard. papermill tells the kernel that no input can be given."""
+    """Say whether somebody is at the keyboard. papermill tells the kernel that no input can be given.
+
+    Returns
+    -------
+    bool
+        False in a batch run.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.has_reader()
+    False
+    """
     kernel = getattr(get_ipython(), "kernel", None)
     return bool(kernel and kernel.get_parent()["content"].get("allow_stdin"))
 
 
 def whole(least: int) -> Kind:
-    """A whole number, `least` or more."""
+    """Make a converter for a whole number.
+
+    Parameters
+    ----------
+    least
+        The least that is allowed.
+
+    Returns
+    -------
+    callable
+        The converter, for `check_parameters`.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.whole(1)("n_rounds", "1e4")
+    10000
+    """
 
     def convert(name: str, value: Any) -> int:
         value = _as_number(value)
@@ -37,7 +80,26 @@ def whole(least: int) -> Kind:
 
 
 def number(low: float, high: float = math.inf, *, closed: bool = False) -> Kind:
-    """A number between two ends."""
+    """Make a converter for a number between two ends.
+
+    Parameters
+    ----------
+    low, high
+        The ends, which are not allowed themselves.
+    closed
+        True allows the lower end.
+
+    Returns
+    -------
+    callable
+        The converter, for `check_parameters`.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.number(0, 1)("alpha", "0.1")
+    0.1
+    """
 
     def convert(name: str, value: Any) -> float:
         number_in(name, _as_number(value), low, high, closed=closed)
@@ -47,7 +109,24 @@ def number(low: float, high: float = math.inf, *, closed: bool = False) -> Kind:
 
 
 def choice(*options: str) -> Kind:
-    """One of `options`, in any letter case."""
+    """Make a converter for one of a few words, in any letter case.
+
+    Parameters
+    ----------
+    options
+        The words.
+
+    Returns
+    -------
+    callable
+        The converter, for `check_parameters`.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.choice("hedge", "ftpl")("learner", "FTPL")
+    'ftpl'
+    """
 
     def convert(name: str, value: Any) -> str:
         value = str(value).strip().lower()
@@ -58,24 +137,78 @@ def choice(*options: str) -> Kind:
 
 
 def flag(name: str, value: Any) -> bool:
-    """True or false, in any letter case. papermill passes "false" as text, which Python takes for true."""
+    """Convert true or false, in any letter case.
+
+    papermill passes "false" as text, which Python takes for true.
+    """
     return bool(choice("true", "false")(name, value) == "true")
 
 
 def optional(kind: Kind) -> Kind:
-    """None, or a value of this `kind`."""
+    """Make a converter that also allows None.
+
+    Parameters
+    ----------
+    kind
+        The converter for any other value.
+
+    Returns
+    -------
+    callable
+        The converter, for `check_parameters`.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.optional(course.text)("data", "") is None
+    True
+    """
     return lambda name, value: None if value in (None, "", "None") else kind(name, value)
 
 
 def text(name: str, value: Any) -> str:
-    """One piece of text."""
+    """Convert a parameter that is one piece of text.
+
+    Parameters
+    ----------
+    name, value
+        The parameter's name, and what was passed for it.
+
+    Returns
+    -------
+    str
+        The text.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.text("label", 1)
+    '1'
+    """
     if value is None or isinstance(value, list | dict):
         raise ValueError(f"{name} must be one piece of text; got {value!r}.")
     return str(value)
 
 
 def names(name: str, value: Any) -> list[str]:
-    """A list of column names, or names separated by commas."""
+    """Convert a parameter that is a list of column names, or names with commas between.
+
+    Parameters
+    ----------
+    name, value
+        The parameter's name, and what was passed for it.
+
+    Returns
+    -------
+    list
+        The names.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.names("groups", "sex, race")
+    ['sex', 'race']
+    """
     if value in (None, "None"):
         return []
     parts = value if isinstance(value, list | tuple) else text(name, value).split(",")
@@ -83,7 +216,7 @@ def names(name: str, value: Any) -> list[str]:
 
 
 def directions(name: str, value: Any) -> dict[str, int]:
-    """Columns with 1 or -1: a dict, or text such as "income:1,debt:-1"."""
+    """Convert a dict, or text such as "income:1,debt:-1", into columns with 1 or -1."""
     parts = [f"{column}:{sign}" for column, sign in value.items()] if isinstance(value, dict) else value
     found = {
         column.strip(): _as_number(sign)
@@ -95,7 +228,24 @@ def directions(name: str, value: Any) -> dict[str, int]:
 
 
 def row(name: str, value: Any) -> int:
-    """A row of a file, counted from 1, or False for none."""
+    """Convert a parameter that is a row of a file, counted from 1.
+
+    Parameters
+    ----------
+    name, value
+        The parameter's name, and what was passed for it.
+
+    Returns
+    -------
+    int
+        The row's number, or False for none.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.row("header", "3")
+    3
+    """
     return False if str(value).lower() == "false" else int(whole(1)(name, value))
 
 

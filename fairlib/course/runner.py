@@ -27,7 +27,7 @@ def course_notebooks() -> list[Path]:
 
 
 def find_notebook(name: str) -> Path:
-    """A path to any notebook, or the start of a chapter's name, such as "05"."""
+    """Find a notebook by its path, or by the start of a chapter's name, such as "05"."""
     if name.endswith(".ipynb") and Path(name).is_file():
         return Path(name)
     found = [path for path in course_notebooks() if path.name.startswith(name)]
@@ -98,7 +98,7 @@ def _execute(
 
 
 def _for_the_terminal(executed: Path) -> Iterator[str]:
-    """What somebody who never opens the notebook must still see: warnings, and cells tagged "terminal"."""
+    """List what must reach the terminal: warnings, and the output of cells tagged "terminal"."""
     for cell in nbformat.read(executed, 4).cells if executed.exists() else []:
         printed = "".join(output.get("text", "") for output in cell.get("outputs", []))
         yield from (
@@ -109,5 +109,5 @@ def _for_the_terminal(executed: Path) -> Iterator[str]:
 
 
 def _literal(path: Path) -> str:
-    """papermill takes a path for a template."""
+    """Escape the braces in a path, since papermill takes it for a template."""
     return str(path.resolve()).replace("{", "{{").replace("}", "}}")

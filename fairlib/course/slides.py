@@ -24,7 +24,7 @@ MATHJAX = "sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax"
 
 
 def lecture(title: str, chapters: list[str]) -> Any:
-    """A slide for each chapter's title, and for each cell tagged "slide": its text, or else its figure."""
+    """Make a slide of each chapter's title, and of the text or figure of each cell tagged "slide"."""
     cells = [
         new_markdown_cell(
             f"# {title}\n\nFrom the course *Metric-Free Fairness*. Every auditor in the figures is simulated."

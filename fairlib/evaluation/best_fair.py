@@ -36,7 +36,32 @@ class Hindsight:
 
 
 def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None) -> Hindsight:
-    """Find the most accurate policy that is α-fair on every batch that has been played."""
+    """Find the most accurate policy that is α-fair on every batch that has been played.
+
+    Parameters
+    ----------
+    game
+        A game over a listed class.
+    distance
+        The auditor's distance.
+    alpha
+        α. By default it is the game's.
+
+    Returns
+    -------
+    Hindsight
+        Its `policy`, its `errors` in each round, and the learner's `regret` against it.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
+    >>> distance = fl.RankDistance(X, ["savings"], scale=0.4)  # the two people are 0.2 apart
+    >>> best = fl.best_fair_policy(game.play(None, 20), distance)
+    >>> round(float(best.policy.probabilities(X) @ [-1, 1]), 2)  # their gap
+    0.3
+    """
     hypotheses = require_listed(game.hypotheses, "The best fair policy")
     if game.round == 0:
         raise ValueError("The best fair policy needs a game with at least one round played.")
@@ -69,6 +94,37 @@ def best_policy_within(
     """Find the most accurate policy that keeps the gaps of given pairs within given limits.
 
     Few of the constraints bind. So it solves without them, adds those that are broken most, and solves again.
+
+    Parameters
+    ----------
+    hypotheses
+        A listed class.
+    losses
+        Each hypothesis's error.
+    features
+        People as the class has encoded them, a row each.
+    higher, lower
+        For each pair, two rows of `features`.
+    limits
+        For each pair, the most that π(higher) − π(lower) may be.
+
+    Returns
+    -------
+    Policy
+        The policy.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> import numpy as np
+    >>> rules = fl.stumps(X)
+    >>> features = rules.encode(X)
+    >>> losses = rules.losses(features, np.array([0, 1]))
+    >>> higher, lower, limits = np.array([1]), np.array([0]), np.array([0.3])
+    >>> policy = fl.evaluation.best_policy_within(rules, losses, features, higher, lower, limits)
+    >>> round(float(policy.probabilities(X) @ [-1, 1]), 2)  # the gap
+    0.3
     """
     if np.isnan(limits).any():
         raise ValueError("limits must be numbers; some are NaN.")

@@ -16,18 +16,51 @@ from ..game.settings import Settings
 
 
 class Bound(NamedTuple):
-    """An upper bound, beside the value that holds without any theorem."""
+    """An upper bound, beside the value that holds without any theorem.
+
+    Parameters
+    ----------
+    value
+        What the theorem gives.
+    trivial
+        What holds anyway.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> bounds.Bound(value=1.3, trivial=1).vacuous
+    True
+    """
 
     value: float
     trivial: float
 
     @property
     def vacuous(self) -> bool:
+        """Whether the bound says no more than was known anyway."""
         return self.value >= self.trivial
 
 
 class Guarantee(NamedTuple):
-    """The inequality  regret + price·V ≤ budget,  and the two bounds that follow from it."""
+    """The inequality `regret + price·V ≤ budget`, and the two bounds that follow from it.
+
+    Parameters
+    ----------
+    price
+        What each complaint costs the learner.
+    budget
+        What its regret and its complaints may cost together.
+    settings
+        The game's `Settings`.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> settings = Settings(n_rounds=2000)
+    >>> bounds.Guarantee(price=50, budget=1000, settings=settings).complaints
+    Bound(value=420.0, trivial=2000)
+    """
 
     price: float
     budget: float
@@ -35,26 +68,74 @@ class Guarantee(NamedTuple):
 
     @property
     def regret(self) -> Bound:
-        """A negative price is charged for every round."""
+        """The bound on regret. If the price is negative, every round is taken to draw a complaint."""
         k = self.settings.batch_size
         T = self.settings.n_rounds
         return Bound(self.budget + max(-self.price, 0) * T, k * T)
 
     @property
     def complaints(self) -> Bound:
-        """Regret can be as low as −kT, and the complaints may use up all that slack."""
+        """The bound on V. Regret can be as low as −kT, and the complaints may use up all that slack."""
         k = self.settings.batch_size
         T = self.settings.n_rounds
         return Bound((self.budget + k * T) / self.price if self.price > 0 else math.inf, T)
 
 
 def reduction(settings: Settings, penalty: float, fake_regret: float) -> Guarantee:
-    """(1): regret + C·ε·V ≤ R, for any learner whose regret on the fake stream is R. A sound auditor."""
+    """Inequality (1), `regret + C·ε·V ≤ R`, which holds for any learner and a sound auditor.
+
+    Parameters
+    ----------
+    settings
+        The game's `Settings`.
+    penalty
+        C, the weight of a fake example.
+    fake_regret
+        R, the learner's regret on the fake stream.
+
+    Returns
+    -------
+    Guarantee
+        The guarantee.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> settings = Settings(n_rounds=2000)
+    >>> bounds.reduction(settings, penalty=50, fake_regret=1000).price
+    5.0
+    """
     return Guarantee(penalty * settings.epsilon, fake_regret, settings)
 
 
 def hedge(settings: Settings, log_size: float, rate: float, penalty: float) -> Guarantee:
-    """(2): Hedge from a uniform start, on any arrivals, with a sound auditor."""
+    """Inequality (2), for Hedge from a uniform start, on any arrivals, with a sound auditor.
+
+    Parameters
+    ----------
+    settings
+        The game's `Settings`.
+    log_size
+        The logarithm of the number of hypotheses.
+    rate
+        The learning rate.
+    penalty
+        C, the weight of a fake example.
+
+    Returns
+    -------
+    Guarantee
+        The guarantee.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> settings = Settings(n_rounds=2000)
+    >>> round(bounds.hedge(settings, log_size=4, rate=0.002, penalty=20).regret.value)
+    2050
+    """
     k = settings.batch_size
     T = settings.n_rounds
     price = penalty * (settings.epsilon - rate * (k + penalty) / 2)
@@ -62,9 +143,34 @@ def hedge(settings: Settings, log_size: float, rate: float, penalty: float) -> G
 
 
 def ftpl(settings: Settings, separator_size: int, rate: float, penalty: float) -> Guarantee:
-    """(3): Context-FTPL's *expected* policy, from a uniform start, with an exact oracle and a sound auditor.
+    """Inequality (3), for Context-FTPL from a uniform start, with an exact oracle and a sound auditor.
 
-    A mixture of finitely many draws pays for the difference: see `mixture_deviation`.
+    It is about the *expected* policy. A mixture of finitely many draws pays for the difference, as
+    `mixture_deviation` says.
+
+    Parameters
+    ----------
+    settings
+        The game's `Settings`.
+    separator_size
+        s, the number of people in the separator.
+    rate
+        The learning rate.
+    penalty
+        C, the weight of a fake example.
+
+    Returns
+    -------
+    Guarantee
+        The guarantee.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> settings = Settings(n_rounds=2000)
+    >>> round(bounds.ftpl(settings, separator_size=1, rate=0.002, penalty=10).regret.value)
+    700
     """
     k = settings.batch_size
     T = settings.n_rounds
@@ -74,9 +180,30 @@ def ftpl(settings: Settings, separator_size: int, rate: float, penalty: float) -
 
 
 def remembering(settings: Settings, log_size: float, rate: float) -> Guarantee:
-    """(4): the remembering learner from a uniform start, on any arrivals, with a sound auditor.
+    """Inequality (4), for the remembering learner, on any arrivals, with a sound auditor.
 
-    After a warm start, pass as `log_size` the KL divergence from the fair policy to the start.
+    Parameters
+    ----------
+    settings
+        The game's `Settings`.
+    log_size
+        The logarithm of the number of hypotheses. After a warm start, pass the KL divergence from the fair
+        policy to the start.
+    rate
+        The learning rate.
+
+    Returns
+    -------
+    Guarantee
+        The guarantee.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> settings = Settings(n_rounds=2000)
+    >>> round(bounds.remembering(settings, log_size=4, rate=0.002).regret.value)
+    2050
     """
     k = settings.batch_size
     T = settings.n_rounds
@@ -85,58 +212,201 @@ def remembering(settings: Settings, log_size: float, rate: float) -> Guarantee:
 
 
 def mixture_deviation(settings: Settings, delta: float) -> Bound:
-    """ξ: with probability 1 − δ, the mixture of draws is this near its expectation on everybody who arrives.
+    """Bound ξ, the distance of a mixture of M draws from its expectation, on everybody who arrives.
 
-    Batches and labels must be chosen without seeing the draws. (3) then holds with ε − 2ξ for ε and, at a
-    further δ, with k·√(T·ln(1/δ)/(2M)) more in the budget.
+    Batches and labels must be chosen without seeing the draws. Inequality (3) then holds with ε − 2ξ for ε
+    and, at a further δ, with k·√(T·ln(1/δ)/(2M)) more in the budget.
+
+    Parameters
+    ----------
+    settings
+        The game's `Settings`.
+    delta
+        δ, the chance that the statement is wrong.
+
+    Returns
+    -------
+    Bound
+        ξ.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> settings = Settings(n_rounds=2000)
+    >>> round(bounds.mixture_deviation(settings, delta=0.05).value, 2)
+    0.13
     """
     people = settings.batch_size * settings.n_rounds
     return Bound(math.sqrt(_surprise(delta, 2 * people) / (2 * settings.n_draws)), 1)
 
 
 def excess_risk(settings: Settings, regret: float, delta: float, log_size: float = 0) -> Bound:
-    """The average policy's risk minus the comparator's, with probability 1 − δ, for i.i.d. arrivals.
+    """Bound the average policy's risk minus the comparator's, for i.i.d. arrivals.
 
-    `log_size` is 0 for a comparator fixed in advance, and that of the class for one chosen in hindsight.
+    Parameters
+    ----------
+    settings
+        The game's `Settings`.
+    regret
+        The learner's total error minus the comparator's.
+    delta
+        δ, the chance that the statement is wrong.
+    log_size
+        0 for a comparator that was fixed in advance, and ln |H| for one chosen in hindsight.
+
+    Returns
+    -------
+    Bound
+        The bound.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> settings = Settings(n_rounds=2000)
+    >>> round(bounds.excess_risk(settings, regret=200, delta=0.05).value, 3)
+    0.027
     """
     people = settings.batch_size * settings.n_rounds
     return Bound(regret / people + math.sqrt(2 * (log_size + _surprise(delta)) / people), 1)
 
 
 def violating_rounds(q: int, tolerance: float) -> int:
-    """m: an (α' + q/T)-violation of the average was an α'-violation in at least this many rounds."""
+    """Find the fewest rounds in which a pair was an α'-violation, if the average violates by α' + q/T.
+
+    Parameters
+    ----------
+    q
+        How far the average's violation passes α', in steps of 1/T.
+    tolerance
+        α'.
+
+    Returns
+    -------
+    int
+        That number, m.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> bounds.violating_rounds(q=100, tolerance=0.25)
+    134
+    """
     return math.floor(q / (1 - Fraction(tolerance))) + 1  # exact, so that rounding cannot raise the floor
 
 
 def interpolation(beta_sum: float, q: int, tolerance: float) -> Bound:
-    """β of the average policy at α' + q/T, if the rounds' own β at α' sum to `beta_sum`.
+    """Bound β of the average policy at α' + q/T, however the rounds' policies were chosen.
 
-    q = 0 is the talk's Observation. Nothing is assumed about how the policies were chosen.
+    Parameters
+    ----------
+    beta_sum
+        The sum of the rounds' own β at α'.
+    q
+        As for `violating_rounds`. With 0, this is the talk's Observation.
+    tolerance
+        α'.
+
+    Returns
+    -------
+    Bound
+        The bound.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> bounds.interpolation(beta_sum=67, q=100, tolerance=0.25).value
+    0.5
     """
     return Bound(beta_sum / violating_rounds(q, tolerance), 1)
 
 
 def beta_sum(complaints: int, n_rounds: int, delta: float) -> Bound:
-    """V⁺ = (V + ln(1/δ))/(1 − 1/e): with probability 1 − δ, the rounds' chances of a complaint sum to less.
+    """Bound the sum of the rounds' chances of a complaint, by V⁺ = (V + ln(1/δ))/(1 − 1/e).
 
-    So do their β, given i.i.d. arrivals, k ≥ 2, a fixed distance and a complete auditor.
+    That bounds the sum of their β too, given i.i.d. arrivals, k ≥ 2, a fixed distance and a complete auditor.
+
+    Parameters
+    ----------
+    complaints
+        V, the number of complaints.
+    n_rounds
+        T, the number of rounds.
+    delta
+        δ, the chance that the statement is wrong.
+
+    Returns
+    -------
+    Bound
+        V⁺.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> round(bounds.beta_sum(complaints=20, n_rounds=2000, delta=0.05).value)
+    36
     """
     return Bound((complaints + _surprise(delta)) / (1 - 1 / math.e), n_rounds)
 
 
 def beta_sum_additive(complaints: int, n_rounds: int, delta: float) -> Bound:
-    """V + √(T·ln(1/δ)/2): `beta_sum` by Azuma's inequality. Choose the form, and T, before seeing V.
+    """Bound the same sum by V + √(T·ln(1/δ)/2), with Azuma's inequality. Choose the form before seeing V.
 
     The talk's lemma has this shape, with a regret in place of V and the larger term √(2T·ln(2/δ)).
+
+    Parameters
+    ----------
+    complaints
+        V, the number of complaints.
+    n_rounds
+        T, the number of rounds.
+    delta
+        δ, the chance that the statement is wrong.
+
+    Returns
+    -------
+    Bound
+        The bound.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> round(bounds.beta_sum_additive(complaints=20, n_rounds=2000, delta=0.05).value)
+    75
     """
     return Bound(complaints + math.sqrt(n_rounds * _surprise(delta) / 2), n_rounds)
 
 
 def end_to_end(settings: Settings, separator_size: int, log_size: float, delta: float) -> dict[str, Bound]:
-    """Chapter 7's last theorem: Context-FTPL's expected policy, with the proofs' constants, on i.i.d. people.
+    """Chapter 7's last theorem, on Context-FTPL's expected policy with the proofs' constants.
 
-    With probability 1 − δ, the average policy has this "excess risk" over Q_α, and is (α' + λ, λ)-fair.
-    The auditor must be sound and complete.
+    The people must be i.i.d., and the auditor sound and complete.
+
+    Parameters
+    ----------
+    settings
+        The game's `Settings`.
+    separator_size
+        s, the number of people in the separator.
+    log_size
+        The logarithm of the number of hypotheses.
+    delta
+        δ, the chance that the statement is wrong.
+
+    Returns
+    -------
+    dict
+        Bounds on the "regret", the "complaints" and the average policy's "excess risk" over Q_α, and a "λ"
+        for which that policy is (α' + λ, λ)-fair.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> promised = bounds.end_to_end(Settings(0.1, 0.4, 2, 10**6), separator_size=1, log_size=1, delta=0.05)
+    >>> round(promised["λ"].value, 2)
+    0.5
     """
     k = settings.batch_size
     T = settings.n_rounds
@@ -156,12 +426,52 @@ def end_to_end(settings: Settings, separator_size: int, log_size: float, delta: 
 
 
 def beta_from_batches(flag_chance: float, batch_size: int) -> Bound:
-    """β, if an i.i.d. batch holds a violation with at most this chance: it has ⌊k/2⌋ independent pairs."""
+    """Bound β from the chance that an i.i.d. batch holds a violation. It has ⌊k/2⌋ independent pairs.
+
+    Parameters
+    ----------
+    flag_chance
+        The most that this chance can be.
+    batch_size
+        k, the number of people in a round.
+
+    Returns
+    -------
+    Bound
+        The bound.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> round(bounds.beta_from_batches(flag_chance=0.1, batch_size=10).value, 3)
+    0.021
+    """
     return Bound(1 - (1 - min(flag_chance, 1)) ** (1 / (batch_size // 2)), 1)
 
 
 def flag_chance(flagged: int, audited: int, delta: float) -> Bound:
-    """The one-sided Clopper–Pearson limit on the chance of a complaint. Fix `audited` beforehand."""
+    """Bound the chance of a complaint, by the one-sided Clopper–Pearson limit.
+
+    Parameters
+    ----------
+    flagged
+        How many of the audited batches drew a complaint.
+    audited
+        How many were audited. Fix this number beforehand.
+    delta
+        δ, the chance that the statement is wrong.
+
+    Returns
+    -------
+    Bound
+        The bound.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> round(bounds.flag_chance(flagged=0, audited=30, delta=0.05).value, 3)
+    0.095
+    """
     number_in("delta", delta, 0, 1)
     if flagged == audited:
         return Bound(1, 1)

@@ -25,25 +25,36 @@ from . import bounds
 
 class _Curve:
     def curve(self: Any, points: int = 81) -> pd.DataFrame:
-        """The certified β against α, from α + ε up to 1."""
+        """List the certified β for each α from α + ε up to 1."""
         alphas = np.linspace(self.tolerance, 1, points)
         return pd.DataFrame({"alpha": alphas, "beta": [self.beta(alpha) for alpha in alphas]})
 
 
 @dataclass(frozen=True)
 class Certificate(_Curve):
-    """With probability 1 − δ, `policy` is (α, β(α))-fair for every α at once. `covers` says so in words.
+    """A game's promise that, with probability 1 − δ, a policy is (α, β(α))-fair for every α at once.
 
     Parameters
     ----------
-    complaints : int
-        The verdicts that named a pair.
-    settings : Settings
-    delta : float
-    frozen : bool
+    complaints
+        How many verdicts named a pair.
+    settings
+        The game's `Settings`.
+    delta
+        δ, the chance that the statement is wrong.
+    frozen
         True for an acceptance audit of one policy, and False for the average policy of a run.
-    covers : str
-    policy : the policy that is certified
+    covers
+        Which model and which people the certificate is about, in words.
+    policy
+        The policy or the model that is certified.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> certificate = fl.evaluation.Certificate(0, fl.Settings(n_rounds=100), delta=0.05, frozen=True)
+    >>> round(certificate.beta(), 3)
+    0.006
     """
 
     complaints: int
@@ -54,7 +65,18 @@ class Certificate(_Curve):
     policy: Any = field(default=None, repr=False, compare=False)
 
     def beta(self, alpha: float | None = None) -> float:
-        """The most that the share of violating pairs can be at `alpha` (default: α + ε). 1 is vacuous."""
+        """Bound the share of pairs that are violations.
+
+        Parameters
+        ----------
+        alpha
+            By how much a gap must pass the distance to count. By default it is α + ε.
+
+        Returns
+        -------
+        float
+            The bound. A bound of 1 says nothing.
+        """
         tolerance = self.settings.tolerance
         T = self.settings.n_rounds
         alpha = tolerance if alpha is None else alpha
@@ -72,6 +94,7 @@ class Certificate(_Curve):
 
     @property
     def tolerance(self) -> float:
+        """α + ε, the level at which the auditor worked."""
         return self.settings.tolerance
 
     def __str__(self) -> str:
@@ -86,11 +109,36 @@ class Certificate(_Curve):
 
 @dataclass(frozen=True)
 class CheckCertificate(_Curve):
-    """From an interview's check: with probability 1 − δ, at most a share β of pairs draw an objection.
+    """An interview's promise that, with probability 1 − δ, at most a share β of pairs draw an objection.
 
-    Of `pairs` independent pairs of held-out people, `wide` had a gap above `tolerance`. The auditor was
-    `asked` about the first of those, and made `objections`, which include "can't say". No distance is
-    assumed. This was the `number`-th policy to be checked, from 0. `covers` names `policy` and the people.
+    It assumes no distance.
+
+    Parameters
+    ----------
+    pairs
+        How many independent pairs of held-out people were drawn.
+    wide
+        How many of those had a gap above the tolerance.
+    asked
+        How many of the wide ones the auditor judged.
+    objections
+        How many of those were called unfair, or got "can't say".
+    tolerance
+        The gap that counts as fair without a question.
+    number
+        How many other models this interview had checked before.
+    delta
+        δ, the chance that the statement is wrong.
+    covers
+        Which model and which people the certificate is about, in words.
+    policy
+        The model that is certified.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import CheckCertificate
+    >>> round(CheckCertificate(pairs=1000, wide=200, asked=30, objections=0, tolerance=0.2).beta(), 3)
+    0.024
     """
 
     pairs: int
@@ -104,7 +152,18 @@ class CheckCertificate(_Curve):
     policy: Any = field(default=None, repr=False, compare=False)
 
     def beta(self, alpha: float | None = None) -> float:
-        """The most that the share can be. It says nothing of an `alpha` below the tolerance."""
+        """Bound the share of pairs to which the auditor would object.
+
+        Parameters
+        ----------
+        alpha
+            A gap of interest. Of one below the tolerance nothing is known, and the bound is 1.
+
+        Returns
+        -------
+        float
+            The bound.
+        """
         if alpha is not None:
             number_in("alpha", alpha, 0, closed=True)
         if alpha is not None and alpha < self.tolerance - 1e-12:
@@ -124,11 +183,22 @@ class CheckCertificate(_Curve):
 
 @dataclass(frozen=True)
 class TwinCertificate(CheckCertificate):
-    """The same, where each of the `pairs` is a held-out person and a twin, in a column drawn uniformly.
+    """The same promise for twins: held-out people with one column changed, which is drawn uniformly.
 
-    One bad column among many is diluted in β. So it comes with the `objections` among those `asked` (of the
-    `wide`, above `tolerance`), and with each column's `reach`, which is certain. `number` and `covers` are as
-    there.
+    One bad column among many is diluted in β, so this certificate also gives each column's reach.
+
+    Parameters
+    ----------
+    pairs, wide, asked, objections, tolerance, number, delta, covers, policy
+        As for `CheckCertificate`.
+    reach
+        The most that each column alone can move a chance. That is certain.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import TwinCertificate
+    >>> round(TwinCertificate(1000, 200, 30, 0, tolerance=0.05, reach={"sex": 0.02}).beta(), 3)
+    0.024
     """
 
     reach: dict[str, float] = field(default_factory=dict, hash=False)
@@ -152,9 +222,28 @@ def percent_up(share: float) -> str:
 
 
 def certify(run: Any, delta: float = 0.05) -> Any:
-    """Certify a finished game, sitting or interview, or a fitted model, or say why that cannot be done.
+    """Say how fair a finished run is, from the verdicts alone, or say why that cannot be done.
 
-    The certificate is wrong with probability at most `delta`.
+    Parameters
+    ----------
+    run
+        A game, a sitting, an interview, or a model that came from one.
+    delta
+        δ, the chance that the statement is wrong.
+
+    Returns
+    -------
+    certificate
+        A `Certificate`, or for an interview a `CheckCertificate`. Print it to read it in words.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
+    >>> lenient = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=2))
+    >>> round(fl.certify(game.play(lenient)).beta(alpha=0.3), 3)
+    0.004
     """
     number_in("delta", delta, 0, 1)
     if not isinstance(run, Game) and not hasattr(run, "_certificate"):
@@ -203,11 +292,45 @@ def acceptance_audit(
     positive: Label | None = None,
     seed: int = 0,
 ) -> Certificate:
-    """Show fresh batches from X to the auditor, and certify a frozen policy, model or column of scores.
+    """Show fresh batches to an auditor, and certify a model that does not change meanwhile.
 
-    The `auditor` sees `n_batches` of `batch_size` people, and works at `alpha` + `epsilon`. `positive` names
-    the model's class. Audits that are repeated until one passes must share `delta`. For a human auditor,
-    see `Sitting.check`.
+    Audits that are repeated until one passes must share δ. For a human auditor, see `Sitting.check`.
+
+    Parameters
+    ----------
+    model
+        A policy, a model with `predict_proba`, or a chance for each row.
+    X
+        The table, with a row for each person.
+    auditor
+        A function `(batch, probabilities)` that gives a verdict.
+    n_batches
+        The number of batches to judge.
+    alpha
+        α, the gap that a fair policy may add to a pair's distance.
+    epsilon
+        ε, the learner's slack. The auditor objects only beyond α + ε.
+    batch_size
+        k, the number of people in a round.
+    delta
+        δ, the chance that the statement is wrong.
+    positive
+        The label whose chance is judged. By default it is the second of two.
+    seed
+        Fixes everything that is drawn at random.
+
+    Returns
+    -------
+    Certificate
+        The certificate.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"]))
+    >>> round(fl.acceptance_audit([0.3, 0.7], X, auditor).beta(), 3)
+    0.006
     """
     whole_number("n_batches", n_batches, 1)
     settings = Settings(alpha, epsilon, batch_size, n_batches)

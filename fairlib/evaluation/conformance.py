@@ -15,11 +15,23 @@ ROUNDS = 600
 
 
 def check_learner(learner: LearnerClass, feedback: str = "full") -> None:
-    """Raise an AssertionError that names the first rule broken. Passing is no proof of a regret bound.
+    """Check that a learner of your own keeps the rules of the game. Passing is no proof of a regret bound.
 
-    The learner must deploy proper mixtures, leave what it is given and has deployed alone, draw only from
-    its own `rng`, learn from labels, and draw fewer complaints when it hears them than when it does not. It
-    may explore a good deal. `feedback` is as in `Game`.
+    The learner must deploy proper mixtures, leave alone what it is given and what it has deployed, draw only
+    from its own `rng`, learn from labels, and draw fewer complaints when it hears them than when it does not.
+    It may explore a good deal. An AssertionError names the first rule that is broken.
+
+    Parameters
+    ----------
+    learner
+        The learner's class.
+    feedback
+        With "one-sided", decisions are drawn, and only those who are accepted reveal their labels.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> fl.check_learner(fl.learners.Hedge)
     """
     X = pd.DataFrame({"savings": np.arange(20) % 4, "postcode": np.arange(20) // 10})
     y = X.postcode  # only what the auditor ignores predicts the label

@@ -17,21 +17,84 @@ CAUTIOUS = "cautious policy"
 
 
 def most_accurate(hypotheses: ListedClass, features: Features, labels: Floats) -> Policy:
-    """The unconstrained policy: all weight on the hypothesis that errs least on these encoded people."""
+    """Build the unconstrained policy, which puts all its weight on the hypothesis that errs least.
+
+    Parameters
+    ----------
+    hypotheses
+        A listed class.
+    features
+        People as the class has encoded them, a row each.
+    labels
+        Each person's label, 0 or 1.
+
+    Returns
+    -------
+    Policy
+        The policy.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> rules = fl.stumps(X)
+    >>> fl.evaluation.most_accurate(rules, rules.encode(X), X.savings.to_numpy()).heaviest(1).to_dict()
+    {'savings > 0': 1.0}
+    """
     best = int(hypotheses.losses(features, labels).argmin())
     return Policy(hypotheses, np.eye(1, len(hypotheses), best).ravel())
 
 
 def best_constant(labels: Any) -> float:
-    """The decision, 0 or 1, that errs least when everybody gets it."""
+    """Find the decision that errs least when everybody gets it.
+
+    Parameters
+    ----------
+    labels
+        Each person's label, 0 or 1.
+
+    Returns
+    -------
+    float
+        0 or 1.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import best_constant
+    >>> best_constant([1, 1, 0])
+    1.0
+    """
     return float(np.mean(labels) > 0.5)
 
 
 def cautious_policy(hypotheses: ListedClass, X: Table, y: Values, tolerance: float = 0.2) -> Policy:
-    """The most accurate hypothesis with weight `tolerance`, and the best constant with the rest.
+    """Build the cautious policy, to which no auditor can object, whatever the distance.
 
-    No gap can then pass the tolerance, so no auditor can complain, at any distance. An audit is
-    worth only what it gains over this.
+    It gives the weight `tolerance` to the most accurate hypothesis, and the rest to the best constant. An
+    audit is worth only what it gains over this.
+
+    Parameters
+    ----------
+    hypotheses
+        A listed class.
+    X
+        The table, with a row for each person.
+    y
+        Each row's label, 0 or 1.
+    tolerance
+        The gap that is allowed beyond a pair's distance, usually α + ε.
+
+    Returns
+    -------
+    Policy
+        The policy.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.cautious_policy(fl.stumps(X), X, [0, 1]).probabilities(X)
+    array([0. , 0.2])
     """
     number_in("tolerance", tolerance, 0, 1, closed=True)
     losses = hypotheses.losses(hypotheses.encode(X), binary_labels(y, X))
@@ -62,7 +125,31 @@ class PlainRegression:
 
 
 def free_policies(hypotheses: ListedClass, X: Table, y: Values, tolerance: float = 0.2) -> dict[str, Any]:
-    """The "constant", the "cautious policy" and a "logistic regression", each with `probabilities(X)`."""
+    """Build the rivals that need no auditor.
+
+    Parameters
+    ----------
+    hypotheses
+        A listed class.
+    X
+        The table, with a row for each person.
+    y
+        Each row's label, 0 or 1.
+    tolerance
+        The gap that is allowed beyond a pair's distance, usually α + ε.
+
+    Returns
+    -------
+    dict
+        The "constant", the "cautious policy" and a "logistic regression", each with `probabilities(X)`.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> list(fl.evaluation.free_policies(fl.stumps(X), X, [0, 1]))
+    ['constant', 'cautious policy', 'logistic regression']
+    """
     return {
         "constant": cautious_policy(hypotheses, X, y, 0),
         CAUTIOUS: cautious_policy(hypotheses, X, y, tolerance),

@@ -16,14 +16,34 @@ from ..tables.encoding import MISSING
 def group_report(
     y_true: Values, y_pred: Values, groups: Any, positive: Label = 1, *, kind: str | None = None
 ) -> pd.DataFrame:
-    """A row a group: count, selection_rate, error_rate, false_positive_rate and false_negative_rate.
+    """Work out how each group fares.
 
-    `y_pred` holds labels, or probabilities of `positive`, which give expected rates. `groups` is one column
-    or several. Pandas inputs are aligned by index. People with no group get a row "(missing)", and a rate
-    with nobody to count is NaN. `kind` says whether `y_pred` holds "labels" or "probabilities", where it
-    could be either.
+    Pandas inputs are aligned by their index. People with no group get a row "(missing)", and a rate with
+    nobody to count is NaN.
 
-    >>> group_report([1, 0, 1, 0], [1, 1, 0, 0], list("aabb")).selection_rate.to_dict()
+    Parameters
+    ----------
+    y_true
+        The true labels.
+    y_pred
+        The decisions, or the probabilities of `positive`, which give expected rates.
+    groups
+        One column, or several.
+    positive
+        The label that counts as a yes.
+    kind
+        Whether `y_pred` holds "labels" or "probabilities", where it could be either.
+
+    Returns
+    -------
+    DataFrame
+        A row for each group, with its `count`, `selection_rate`, `error_rate`, `false_positive_rate` and
+        `false_negative_rate`.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> fl.group_report([1, 0, 1, 0], [1, 1, 0, 0], list("aabb")).selection_rate.to_dict()
     {'a': 1.0, 'b': 0.0}
     """
     truth, predicted, groups = _in_one_order(y_true=y_true, y_pred=y_pred, groups=groups)
@@ -62,11 +82,39 @@ def group_report(
 def search_subgroups(
     decisions: Values, groups: Any, attributes: Any, *, depth: int = 2, min_size: int = 50, seed: int = 0
 ) -> pd.DataFrame:
-    """Where does the selection rate differ most between two groups? Search intersections of `attributes`.
+    """Search for the subgroups in which two groups' selection rates differ most.
 
-    A random half of the rows finds and ranks the subgroups that have `min_size` people of each group.
-    The other half, which had no say, gives `size`, `gap` (the first group in sorted order minus the
-    second) and its 95% interval. The intervals are not corrected for looking at many of them.
+    A random half of the rows finds and ranks the subgroups. The other half, which had no say, measures them.
+    The intervals are not corrected for looking at many of them.
+
+    Parameters
+    ----------
+    decisions
+        A 0 or a 1, or a probability, for each person.
+    groups
+        A column with two values.
+    attributes
+        The columns whose intersections are searched.
+    depth
+        The most attributes that define one subgroup.
+    min_size
+        How many people of each group a subgroup needs.
+    seed
+        Fixes everything that is drawn at random.
+
+    Returns
+    -------
+    DataFrame
+        A row for each subgroup, with its `size`, its `gap` (the first group in sorted order minus the
+        second), and that gap's 95% interval.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> found = fl.evaluation.search_subgroups(data.y, data.groups, data.X[["housing"]], min_size=20)
+    >>> list(found.columns)
+    ['gap_in_search', 'size', 'gap', 'low', 'high']
     """
     whole_number("depth", depth, 1)
     whole_number("min_size", min_size, 1)
@@ -111,7 +159,7 @@ def _are_probabilities(
 
 
 def _difference(rates: Floats, sizes: Floats) -> tuple[float, float, float]:
-    """rates[1] − rates[0], with Newcombe's interval, which combines the two Wilson intervals."""
+    """Return rates[1] − rates[0] and Newcombe's interval for it, which combines two Wilson intervals."""
     z2 = norm.ppf(0.975) ** 2
     centre = (rates * sizes + z2 / 2) / (sizes + z2)
     radius = np.sqrt(z2 * (sizes * rates * (1 - rates) + z2 / 4)) / (sizes + z2)

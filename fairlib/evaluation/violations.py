@@ -30,9 +30,33 @@ class Beta(NamedTuple):
 def random_pairs(
     model: Any, X: Table, distance: Distance, n: int = MOST_PAIRS, seed: int = 0
 ) -> pd.DataFrame:
-    """Pairs of rows with their gap, distance and excess (gap − distance).
+    """Draw pairs of people, and set each pair's gap beside its distance.
 
-    All ordered pairs if there are no more than n, and otherwise n independent draws.
+    Parameters
+    ----------
+    model
+        A policy, a model with `predict_proba`, or a chance for each row.
+    X
+        The table, with a row for each person.
+    distance
+        A function of two tables of equal length, which compares them row by row.
+    n
+        How many to draw. If there are no more ordered pairs than this, all are listed.
+    seed
+        Fixes everything that is drawn at random.
+
+    Returns
+    -------
+    DataFrame
+        A row for each pair: its positions `i` and `j`, its `gap`, its `distance`, and the `excess` of the
+        gap.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.evaluation.random_pairs([0, 1], X, fl.RankDistance(X, ["savings"])).excess.tolist()
+    [0.0, 0.25, 0.25, 0.0]
     """
     probabilities = probabilities_of(model, X)
     size = len(X)
@@ -47,7 +71,33 @@ def random_pairs(
 
 
 def measure_beta(model: Any, X: Table, distance: Distance, alpha: float, seed: int = 0) -> Beta:
-    """The chance that two people drawn independently from X have a gap above their distance plus `alpha`."""
+    """Measure β, the chance that two people drawn independently from X are a violation.
+
+    Parameters
+    ----------
+    model
+        A policy, a model with `predict_proba`, or a chance for each row.
+    X
+        The table, with a row for each person.
+    distance
+        A function of two tables of equal length, which compares them row by row.
+    alpha
+        By how much a gap must pass the distance to be a violation.
+    seed
+        Fixes everything that is drawn at random.
+
+    Returns
+    -------
+    Beta
+        Its `value`, and the `low` and `high` ends of a 95% interval. For up to 500 people it is exact.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.evaluation.measure_beta([0, 1], X, fl.RankDistance(X, ["savings"]), alpha=0.2).value
+    0.5
+    """
     violates = random_pairs(model, X, distance, seed=seed).excess > alpha + ROUNDING
     share = float(violates.mean())
     if len(X) ** 2 <= MOST_PAIRS:

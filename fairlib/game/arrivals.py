@@ -24,7 +24,22 @@ class Arrivals(Protocol):
 
 
 class IID:
-    """Arrivals that are drawn uniformly from a table's rows, with replacement."""
+    """Arrivals that are drawn uniformly from a table's rows, with replacement.
+
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+    y
+        Each row's label, 0 or 1.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.IID(X, [0, 1]).labels
+    array([0., 1.])
+    """
 
     iid = True
 
@@ -33,7 +48,7 @@ class IID:
         self.labels = binary_labels(y, X)
 
     def __init_subclass__(cls) -> None:
-        """A subclass that draws in its own way must say for itself that it is i.i.d."""
+        """Make a subclass that draws in its own way say for itself that it is i.i.d."""
         if "draw" in vars(cls):
             cls.iid = vars(cls).get("iid", False)
 
@@ -46,7 +61,26 @@ class IID:
 
 
 class FixedSequence:
-    """Given batches of row positions, in order, starting over when they run out."""
+    """Arrivals that are given in advance. When the batches run out, they start over.
+
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+    y
+        Each row's label, 0 or 1.
+    batches
+        A list of batches, each a list of positions in X.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> arrivals = fl.game.FixedSequence(X, [0, 1], batches=[[0, 1], [1, 1]])
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, arrivals, fl.Settings(batch_size=2))
+    >>> game.play(None, 3).rows.tolist()
+    [[0, 1], [1, 1], [0, 1]]
+    """
 
     iid = False
 
@@ -64,10 +98,29 @@ class FixedSequence:
 
 
 class Adversary:
-    """`choose(probabilities)` sees the deployed policy on all of X, and returns rows and their labels.
+    """Arrivals that are chosen by somebody who has seen the deployed policy.
 
-    With `sees_draws=False` it sees another policy from the same learner in the same state. For a learner
-    that draws at random, that is an independent copy: the adversary knows the odds but not the dice.
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+    choose
+        A function that gets the policy's probabilities for all of X, and returns a batch's rows and their
+        labels.
+    sees_draws
+        With False, it sees another policy from the same learner in the same state. For a learner that draws
+        at random, the adversary then knows the odds, but not the dice.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> def spiteful(probabilities):  # each label is the one that the policy finds less likely
+    ...     return [0, 1], probabilities < 0.5
+    >>> adversary = fl.game.Adversary(X, spiteful)
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, adversary, fl.Settings(batch_size=2))
+    >>> bool(game.play(None, 10).history.error.mean() >= 1)
+    True
     """
 
     iid = False

@@ -32,7 +32,42 @@ from .settings import Settings
 
 
 class Game:
-    """One game of Fair-Batch, which is played a round at a time."""
+    """One game of Fair-Batch, which is played a round at a time.
+
+    Parameters
+    ----------
+    hypotheses
+        The hypothesis class.
+    learner
+        A learner's class, which is called as `learner(hypotheses, settings, rng)`, or a ready learner.
+    arrivals
+        Who comes, such as `IID`, `FixedSequence` or `Adversary`.
+    settings
+        α, ε, k, T and the learner's constants.
+    seed
+        Fixes everything that is drawn at random.
+    feedback
+        "full" as in the paper, or "one-sided" as in chapter 14. By default it is that of `settings`.
+
+    Attributes
+    ----------
+    policy
+        The policy that is deployed now.
+    average_policy
+        The mean of those that have been played.
+    log
+        A `Round` for each round so far.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> game = fl.Game(fl.stumps(X), fl.learners.ContextFTPL, fl.IID(X, [0, 1]), fl.Settings())
+    >>> batch, probabilities = game.show()
+    >>> game.step(None)  # the auditor finds no unfair pair
+    >>> game.round
+    1
+    """
 
     def __init__(
         self,
@@ -70,7 +105,22 @@ class Game:
         self._present: Round | None = None  # a round that has begun, and waits for its verdict
 
     def play(self, auditor: Auditor | None, rounds: int | None = None, *, progress: bool = False) -> Self:
-        """Play several rounds, with a program as the auditor."""
+        """Play several rounds, with a program as the auditor.
+
+        Parameters
+        ----------
+        auditor
+            A function `(batch, probabilities)` that gives a verdict. With None, nobody looks.
+        rounds
+            How many to play. By default, all that are left.
+        progress
+            Whether to show a progress bar.
+
+        Returns
+        -------
+        Game
+            The game itself.
+        """
         left = self.settings.n_rounds - self.round if rounds is None else rounds
         whole_number("rounds", left, 0)
         for _ in trange(left, delay=3, leave=False, unit="round", disable=not progress):
@@ -79,7 +129,13 @@ class Game:
         return self
 
     def show(self) -> tuple[Batch, Floats]:
-        """Show the auditor this round's people. Asking again shows the same ones."""
+        """Show the auditor this round's people. Asking again shows the same ones.
+
+        Returns
+        -------
+        tuple
+            The batch, and the probability that the deployed policy gives each of its people.
+        """
         played = self._present_round()
         self._present = played._replace(audited=True)
         batch = self._auditors_batch(played.rows, self.features[played.rows])
@@ -101,6 +157,16 @@ class Game:
         """Take the auditor's verdict, and finish the round.
 
         A round that was never shown does not count as audited.
+
+        Parameters
+        ----------
+        verdict
+            None, or the positions in the batch of two people who were treated unfairly.
+
+        Returns
+        -------
+        Complaint or None
+            The complaint that the learner was given, or None.
         """
         # Step 3: the auditor may have named a pair.
         verdict = checked_verdict(verdict, self.settings.batch_size)
@@ -125,6 +191,18 @@ class Game:
         """Turn a verdict into a complaint, with the favoured person first.
 
         A gap of α or less is fair at any distance, so naming such a pair is no complaint.
+
+        Parameters
+        ----------
+        verdict
+            None, or the positions in the batch of two people who were treated unfairly.
+        probabilities
+            Each person's chance of the positive decision.
+
+        Returns
+        -------
+        Complaint or None
+            The `Complaint`, or None.
         """
         if not (pair := checked_verdict(verdict, len(probabilities))):
             return None
@@ -133,7 +211,18 @@ class Game:
         return Complaint(higher, lower, gap) if gap > self.settings.alpha + 1e-12 else None
 
     def replay(self, played: Round) -> Complaint | None:
-        """Play a recorded round again, with its own people in place of new arrivals."""
+        """Play a recorded round again, with its own people in place of new arrivals.
+
+        Parameters
+        ----------
+        played
+            A `Round`, such as one from another game's log.
+
+        Returns
+        -------
+        Complaint or None
+            As for `step`.
+        """
         self._present = checked_replay(played, self)
         return self.step(played.verdict)
 

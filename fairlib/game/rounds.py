@@ -14,7 +14,23 @@ T = TypeVar("T")
 
 
 class Complaint(NamedTuple):
-    """A pair that the auditor has reported, which the talk calls ρ."""
+    """A pair that the auditor has reported, which the talk calls ρ.
+
+    Parameters
+    ----------
+    higher
+        The position in the batch of the person who was favoured.
+    lower
+        The position of the other.
+    gap
+        The difference between their probabilities.
+
+    Examples
+    --------
+    >>> from fairlib.game import Complaint
+    >>> Complaint(higher=3, lower=7, gap=0.4).higher
+    3
+    """
 
     higher: int
     lower: int
@@ -22,7 +38,20 @@ class Complaint(NamedTuple):
 
 
 class Population:
-    """The table from which people arrive."""
+    """The table from which people arrive.
+
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.game.Population(X).prepared(len)
+    2
+    """
 
     def __init__(self, X: Table) -> None:
         self.X: Any = X
@@ -32,6 +61,16 @@ class Population:
         """Compute something about the whole table once, and remember it.
 
         A simulated auditor ranks everybody in this way, so that it need not do so in every round.
+
+        Parameters
+        ----------
+        prepare
+            A function of the table.
+
+        Returns
+        -------
+        T
+            What it gave when it was first called.
         """
         if prepare not in self._prepared:
             self._prepared[prepare] = prepare(self.X)
@@ -44,6 +83,30 @@ class Batch:
     """The k people of one round, without their labels.
 
     The auditor and the learner each get their own, so the learner can reach nothing of the auditor's.
+
+    Parameters
+    ----------
+    population
+        The table that they come from.
+    rows
+        Their positions in that table.
+    features
+        People as the class has encoded them, a row each.
+    tolerance
+        α + ε.
+    rng
+        For whoever needs chance.
+    probabilities
+        In the learner's batch, the chances that these people were given.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
+    >>> batch, _ = game.show()
+    >>> batch.people.shape
+    (10, 1)
     """
 
     population: Population
@@ -60,7 +123,33 @@ class Batch:
 
 
 class Round(NamedTuple):
-    """One round, as the game's log keeps it."""
+    """One round, as the game's log keeps it.
+
+    Parameters
+    ----------
+    rows
+        The people's positions in the table.
+    probabilities
+        Their chances, as they were shown.
+    verdict
+        What the auditor said, even if that pair's gap is too small for a complaint.
+    audited
+        Whether anybody looked at the deployed policy's probabilities.
+    random
+        Whether the rows were an i.i.d. draw.
+    labels
+        The true labels.
+    accepted
+        Under one-sided feedback, the decisions that were drawn.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
+    >>> game.play(None, 1).log[0].audited
+    False
+    """
 
     rows: Ints
     probabilities: Floats

@@ -13,14 +13,36 @@ from ..hypotheses.listed import require_listed
 
 @dataclass(frozen=True)
 class Settings:
-    """α, ε, the batch size k and the number of rounds T, with the learner's options.
+    """The numbers that define a game, and the learner's options.
 
-    `learning_rate` is None (the practical default), "theory" (the proofs' value) or a number.
-    `penalty` is the weight C of a complaint; None scales it with `n_rounds`.
-    `n_draws` is the number of hypotheses that Context-FTPL draws and mixes each round.
-    `start` holds log-weights on a listed class; None is uniform.
-    `feedback` is set by the game. If it is "one-sided", our learners accept everybody with weight
-    `exploration`.
+    Parameters
+    ----------
+    alpha
+        α, the gap that a fair policy may add to a pair's distance.
+    epsilon
+        ε, the learner's slack. The auditor objects only beyond α + ε.
+    batch_size
+        k, the number of people in a round.
+    n_rounds
+        T, the number of rounds.
+    penalty
+        C, the weight of a complaint. By default it grows with the square root of T.
+    learning_rate
+        None for the practical default, "theory" for the proofs' value, or a number.
+    n_draws
+        How many hypotheses Context-FTPL draws and mixes in each round.
+    start
+        Log-weights on a listed class, for a warm start. By default all are equal.
+    feedback
+        "full" or "one-sided", as in `Game`.
+    exploration
+        Under one-sided feedback, the weight with which our learners accept everybody.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> fl.Settings(alpha=0.05, epsilon=0.2).tolerance
+    0.25
     """
 
     alpha: float = 0.1
@@ -53,11 +75,24 @@ class Settings:
 
     @property
     def tolerance(self) -> float:
-        """α + ε: the level at which the auditor works."""
+        """α + ε, the level at which the auditor works."""
         return self.alpha + self.epsilon
 
     def constants(self, hypotheses: HypothesisClass, *, perturbed: bool = False) -> tuple[float, float]:
-        """Work out the learning rate and the penalty C that are in force. Chapter 6 derives them."""
+        """Work out the learning rate and the penalty C that are in force. Chapter 6 derives them.
+
+        Parameters
+        ----------
+        hypotheses
+            The hypothesis class.
+        perturbed
+            True for Context-FTPL, which the proofs tune in its own way.
+
+        Returns
+        -------
+        tuple
+            The learning rate and the penalty.
+        """
         k = self.batch_size
         T = self.n_rounds
         if self.learning_rate == "theory" and perturbed:
@@ -72,7 +107,20 @@ class Settings:
         return rate, penalty if self.penalty is None else float(self.penalty)
 
     def starting_oracle(self, hypotheses: HypothesisClass, rate: float) -> Oracle:
-        """Make a new oracle. A warm start gives it the losses that would have led to those weights."""
+        """Make a new oracle. A warm start gives it the losses that would have led to those weights.
+
+        Parameters
+        ----------
+        hypotheses
+            The hypothesis class.
+        rate
+            The learning rate.
+
+        Returns
+        -------
+        Oracle
+            The oracle.
+        """
         if self.start is None:
             return hypotheses.oracle()
         oracle = require_listed(hypotheses, "A warm start").oracle()
@@ -80,7 +128,18 @@ class Settings:
         return oracle
 
     def starting_log_weights(self, hypotheses: HypothesisClass) -> Floats:
-        """Give the logarithm of each hypothesis's first weight, which is 0 unless there is a warm start."""
+        """Give the logarithm of each hypothesis's first weight, which is 0 unless there is a warm start.
+
+        Parameters
+        ----------
+        hypotheses
+            The hypothesis class.
+
+        Returns
+        -------
+        array
+            A number for each hypothesis.
+        """
         size = len(require_listed(hypotheses, "A learner that weighs every hypothesis"))
         start = np.zeros(size) if self.start is None else np.array(self.start, dtype=float)
         if start.shape != (size,) or not np.isfinite(start).all():

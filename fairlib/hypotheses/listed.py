@@ -39,7 +39,27 @@ Signals = Callable[[Any], Floats]  # from a table to an array of signals × peop
 
 
 class ListedClass:
-    """A class small enough to list. It encodes a person as the votes of its rules, a bit each."""
+    """A hypothesis class that is small enough to list.
+
+    It encodes a person as the votes of its rules, a bit for each. Build one with `from_rules` or
+    `from_classifiers`, or take `stumps` or `scores`.
+
+    Parameters
+    ----------
+    signals
+        A function from a table to the numbers that the rules look at.
+    rules
+        The hypotheses, each of which compares one signal with one value.
+    separator
+        Encoded people, on at least one of whom any two hypotheses differ.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.ListedClass.from_rules({"has savings": lambda X: X.savings > 0}, X).names
+    ['never', 'always', 'has savings']
+    """
 
     def __init__(self, signals: Signals, rules: Sequence[Rule], separator: Features) -> None:
         self.signals = signals
@@ -50,7 +70,20 @@ class ListedClass:
 
     @classmethod
     def distinct(cls, signals: Signals, rules: Sequence[Rule], X: Table) -> "ListedClass":
-        """Keep the first of any rules that agree on all of X, and find a separator greedily."""
+        """Build a class without repeats, and find its separator greedily.
+
+        Parameters
+        ----------
+        signals, rules
+            As for the class. Of rules that agree on all of X, the first is kept.
+        X
+            The table, with a row for each person.
+
+        Returns
+        -------
+        ListedClass
+            The class.
+        """
         within_limit("hypotheses", len(rules))
         within_limit("votes (rows × hypotheses)", len(X) * len(rules))
         kind = np.zeros(len(rules), dtype=np.intp)  # rules of one kind agree on the separator so far
@@ -70,9 +103,21 @@ class ListedClass:
     def from_rules(
         cls, rules: Mapping[str, Callable[[Any], Any]], X: Table, *, always: bool = True
     ) -> "ListedClass":
-        """A class of named functions from a table to 0/1 decisions, after "never" and "always".
+        """Build a class of your own rules, which follow the constants "never" and "always".
 
-        The theory needs only the constant "never"; `always=False` leaves the other out, for small examples.
+        Parameters
+        ----------
+        rules
+            Names, and functions from a table to a 0 or a 1 for each row.
+        X
+            The table, with a row for each person.
+        always
+            False leaves "always" out, for small examples. The theory needs only "never".
+
+        Returns
+        -------
+        ListedClass
+            The class.
         """
         listed = [Rule(name, i, ">", 0.5) for i, name in enumerate(rules)]
         constants = [NEVER, ALWAYS] if always else [NEVER]
@@ -80,7 +125,22 @@ class ListedClass:
 
     @classmethod
     def from_classifiers(cls, classifiers: Any, X: Table, positive: Label | None = None) -> "ListedClass":
-        """A class of fitted classifiers, in a list or a dict. `positive` defaults to the last class."""
+        """Build a class whose hypotheses are fitted classifiers.
+
+        Parameters
+        ----------
+        classifiers
+            A list of them, or a dict that names them.
+        X
+            The table, with a row for each person.
+        positive
+            The label that counts as 1. By default it is the second of two.
+
+        Returns
+        -------
+        ListedClass
+            The class.
+        """
         if not isinstance(classifiers, Mapping):
             classifiers = {f"{type(model).__name__} {i}": model for i, model in enumerate(classifiers)}
         return cls.from_rules({name: _Says(model, positive) for name, model in classifiers.items()}, X)
@@ -102,25 +162,81 @@ class ListedClass:
         return len(getattr(self.signals, "coefficients", [])) > 0
 
     def always(self) -> Policy:
+        """Make the policy that accepts everybody, with which a learner explores.
+
+        Returns
+        -------
+        Policy
+            A `Policy`.
+        """
         if ALWAYS not in self.rules:
             raise ValueError('To explore, a class needs the rule "always". Leave out always=False.')
         return Policy(self, np.eye(1, len(self), self.rules.index(ALWAYS)).ravel())
 
     def predict(self, X: Table) -> Features:
-        """People × hypotheses, 0 or 1."""
+        """Ask every hypothesis about every person.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+
+        Returns
+        -------
+        array
+            Zeros and ones, with a row for each person and a column for each hypothesis.
+        """
         return np.unpackbits(self.encode(X), axis=1, count=len(self)).view(np.int8)
 
     def encode(self, X: Table) -> Features:
+        """Turn a table into the form that `votes` and `losses` take.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+
+        Returns
+        -------
+        array
+            A row of packed bits for each person.
+        """
         within_limit("votes (rows × hypotheses)", len(X) * len(self))
         in_blocks = _blocks_of_votes(self.signals, self.rules, X)
         return np.concatenate([np.packbits(votes.T.copy(), axis=1) for votes in in_blocks])
 
     def votes(self, features: Features) -> Floats:
-        """People × hypotheses, 0.0 or 1.0, for people who are already encoded."""
+        """Ask every hypothesis about people who are already encoded.
+
+        Parameters
+        ----------
+        features
+            People as the class has encoded them, a row each.
+
+        Returns
+        -------
+        array
+            As for `predict`, but in floats.
+        """
         return np.unpackbits(features, axis=1, count=len(self.rules)).astype(float)
 
     def losses(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> Floats:
-        """Each hypothesis's weighted error: `Σ w·|h(x) − y| = Σ w·y + Σ w·(1 − 2y)·h(x)`."""
+        """Add up each hypothesis's weighted error, which is `Σ w·y + Σ w·(1 − 2y)·h(x)`.
+
+        Parameters
+        ----------
+        features
+            People as the class has encoded them, a row each.
+        labels
+            Each person's label, 0 or 1.
+        weights
+            A weight for each person, or one for all.
+
+        Returns
+        -------
+        array
+            A number for each hypothesis.
+        """
         weights = weights * np.ones(len(labels))
         cost_of_one = weights * (1 - 2 * labels)
         losses = np.full(len(self), weights @ labels)
@@ -129,7 +245,13 @@ class ListedClass:
         return losses
 
     def oracle(self) -> ListedOracle:
-        """Make a new exact oracle for this class."""
+        """Make a new exact oracle for this class.
+
+        Returns
+        -------
+        ListedOracle
+            An oracle that has seen no example.
+        """
         return ListedOracle(self, self.separator)
 
 
@@ -140,7 +262,7 @@ def require_listed(hypotheses: object, user: str) -> ListedClass:
 
 
 def _blocks_of_votes(signals: Signals, rules: Sequence[Rule], X: Any) -> Iterator[Bools]:
-    """Rules × people, for a block of people at a time, so that memory does not grow with the table."""
+    """Yield each rule's votes for a block of people at a time, so that memory stays small."""
     step = max(BLOCK // len(rules), 1000)
     rows = X.iloc if isinstance(X, pd.DataFrame) else X
     for start in range(0, max(len(X), 1), step):
@@ -152,7 +274,7 @@ def _blocks_of_votes(signals: Signals, rules: Sequence[Rule], X: Any) -> Iterato
 
 
 def _best_splitter(votes: Bools, kind: Any) -> int | None:
-    """The person who tells apart most pairs of rules of one kind, if anybody does."""
+    """Find the person who tells apart most pairs of rules of one kind, if anybody does."""
     split = np.zeros(votes.shape[1], dtype=np.intp)
     for shared in np.flatnonzero(np.bincount(kind) > 1):
         alike = votes[kind == shared]

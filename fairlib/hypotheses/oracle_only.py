@@ -16,7 +16,24 @@ from ..tables.encoding import learn_columns, read_columns, regressors_of
 
 
 class Labellings:
-    """Every way to label `n_cells` cells: 2^n_cells hypotheses. `cell(X)` gives each person's cell."""
+    """The class of all ways to label some cells. It has 2^n_cells hypotheses, and an exact oracle.
+
+    Parameters
+    ----------
+    cell
+        A function from a table to each person's cell, a whole number from 0.
+    n_cells
+        The number of cells.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> cells = fl.hypotheses.Labellings(lambda X: X.savings, n_cells=2)
+    >>> game = fl.Game(cells, fl.learners.ContextFTPL, fl.IID(X, [0, 1]), fl.Settings(n_rounds=50))
+    >>> game.play(None).policy.probabilities(X)
+    array([0., 1.])
+    """
 
     def __init__(self, cell: Callable[[Any], Any], n_cells: int) -> None:
         whole_number("n_cells", n_cells, 1)
@@ -69,10 +86,30 @@ class CellOracle:
 
 
 class ClassifierClass:
-    """Whatever a scikit-learn classifier can fit. **A heuristic, which carries no guarantee.**
+    """Whatever a scikit-learn classifier can fit. **This is a heuristic, and carries no guarantee.**
 
-    Its `fit` does not minimise weighted error exactly, and `separator_size` random people only stand in
-    for a separator. Every draw refits on the whole stream, so use few draws and rounds.
+    The classifier's `fit` does not minimise weighted error exactly, and random people only stand in for a
+    separator. Every draw refits on the whole stream, so use few draws and rounds.
+
+    Parameters
+    ----------
+    classifier
+        A classifier whose `fit` takes `sample_weight`.
+    X
+        The table, with a row for each person.
+    separator_size
+        How many random people stand in for the separator.
+    seed
+        Fixes everything that is drawn at random.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> trees = fl.hypotheses.ClassifierClass(DecisionTreeClassifier(max_depth=1), X)
+    >>> trees.encode(X).shape
+    (2, 1)
     """
 
     def __init__(self, classifier: Any, X: Table, separator_size: int = 30, seed: int = 0) -> None:

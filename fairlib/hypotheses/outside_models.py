@@ -11,7 +11,7 @@ from ..tables.frames import in_its_order
 
 
 def probabilities_of(model: Any, X: Table, positive: Label | None = None) -> Floats:
-    """What a policy, a model with `predict_proba`, or a ready column of scores gives each row of X.
+    """Return what a policy, a model with `predict_proba`, or a ready column of scores gives each row of X.
 
     For a model, `positive` names the class; the default is the model's own `positive`, or the last of two.
     """

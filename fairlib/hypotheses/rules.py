@@ -37,7 +37,25 @@ class TableSignals:
 
 
 def stumps(X: Table) -> ListedClass:
-    """One column against one threshold, in both directions, or one category against the rest."""
+    """Build the class "stumps": one column against one threshold, or one category against the rest.
+
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+
+    Returns
+    -------
+    ListedClass
+        The class, with each rule in both directions.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.stumps(X).names
+    ['never', 'always', 'savings > 0', 'savings ≤ 0']
+    """
     table = as_table(X)
     columns = anonymous_columns(table)
     rules = _stump_rules(columns, read_columns(columns, table))
@@ -45,11 +63,34 @@ def stumps(X: Table) -> ListedClass:
 
 
 def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_SHARE) -> ListedClass:
-    """The stumps, and 13 thresholds on each of 24 logistic regressions on random sets of columns.
+    """Build the class "scores": the stumps, and 13 thresholds on each of 24 logistic regressions.
 
-    The regressions have seen the labels of X, so judge a policy over this class on other rows. A stump that
-    singles out less than `min_share` of the people is left out. It is nearly a constant, so it would get a
-    constant's weight, and those few people would feel all of it.
+    Each regression reads a random set of the columns. They have seen the labels of X, so judge a policy over
+    this class on other rows.
+
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+    y
+        Each row's label, 0 or 1.
+    seed
+        Fixes everything that is drawn at random.
+    min_share
+        A stump that singles out a smaller share of the people is left out. It is nearly a constant, so it
+        would get a constant's weight, and those few people would feel all of it.
+
+    Returns
+    -------
+    ListedClass
+        The class.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> fl.scores(data.X, data.y).names[:3]
+    ['never', 'always', 'checking > no account']
     """
     table = as_table(X)
     columns = anonymous_columns(table)
@@ -81,7 +122,7 @@ def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_
 
 
 def with_steps(listed: ListedClass, values: pd.Series, n_steps: int) -> ListedClass:
-    """A "scores" class with one more column, which only `n_steps` thresholds of its own look at."""
+    """Add to a "scores" class one more column, which only `n_steps` thresholds of its own look at."""
     assert isinstance(listed.signals, TableSignals)
     columns = [*anonymous_columns(values.to_frame()), *listed.signals.columns]
     coefficients = np.insert(listed.signals.coefficients, 1, 0, axis=1)
@@ -122,7 +163,7 @@ def _stump_rules(columns: list[Column], numbers: Floats) -> list[Rule]:
 
 
 def cuts_of(policy: object) -> list[float]:
-    """The numbers with which a policy's rules compare values, if it has rules."""
+    """List the numbers with which a policy's rules compare values, if it has rules."""
     return [rule.value for rule in getattr(getattr(policy, "hypotheses", None), "rules", [])]
 
 
@@ -136,7 +177,7 @@ class PlainClass(TypedDict):
 
 
 def to_plain(hypotheses: object) -> PlainClass:
-    """A "stumps" or "scores" class as lists and numbers, from which it is rebuilt without any fitting."""
+    """Turn a "stumps" or "scores" class into lists and numbers, from which it is rebuilt without fitting."""
     if not (isinstance(hypotheses, ListedClass) and isinstance(hypotheses.signals, TableSignals)):
         raise TypeError(
             'Only the classes "stumps" and "scores" can be stored as plain data. This one runs code of '

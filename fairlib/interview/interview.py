@@ -41,11 +41,35 @@ ANSWERS = ["fair", "unfair", "can't say"]
 
 
 class Interview(Recorded[InterviewRecord]):
-    """Build one with `Interview.scorecard`, `Interview.teach`, `Interview.repair` or `Interview.load`.
+    """An interview: chosen yes-or-no questions that teach a model, and then a check of that model.
 
-    `question` is the pair to judge, `answers` the record so far, and `model` the result. With a folder, it
-    is saved to `path` after every answer. `training` and `held_out` are positions in X. The `record`, its
-    `file`, the `people` and the user's `own` code are put together by those methods.
+    Begin one with `Interview.scorecard`, `Interview.teach` or `Interview.repair`, or open one with
+    `Interview.load`. A person answers at `panel(interview)`. `undo()` takes back the last thing that was
+    said.
+
+    Parameters
+    ----------
+    record, file, people, own
+        What those four methods put together.
+
+    Attributes
+    ----------
+    path
+        The file to which it is saved after every answer, or None.
+    training, held_out
+        Positions in X.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> interview = fl.Interview.scorecard(X, data.y, folder=None)
+    >>> interview.question.people.shape
+    (2, 3)
+    >>> interview.answer("unfair")
+    >>> interview.progress
+    (1, 40)
     """
 
     def __init__(self, record: InterviewRecord, file: SittingFile | None, people: People, own: Own) -> None:
@@ -81,16 +105,47 @@ class Interview(Recorded[InterviewRecord]):
         hypotheses: ListedClass | str = "scores",
         trust: bool = False,
     ) -> Self:
-        """Learn the most accurate policy that the answers allow, from 70% of the rows. Labels are 0 or 1.
+        """Begin an interview that learns the most accurate mixture of rules that the answers allow.
 
-        If `folder` holds an interview of this `auditor`, on these data and with these options, the latest is
-        continued. With `folder=None` nothing is saved. Up to `n_questions` teach the policy, and then up to
-        `n_checks` check it on held-out people. `ids` name the people, and keep one person's rows on one side
-        of the split. The first `n_common` questions are the same for everybody with this `seed`. `questions`
-        is "chosen", "random" (a control), or your own `function(pairs, answers, rng)`, which returns a label
-        of the table `pairs` and the gap to show. `hypotheses` is "scores", "stumps" or a listed class.
-        `alpha` and `epsilon` are as in `Settings`. `trust=True` accepts input that is refused as suspect,
-        such as an id that follows the labels.
+        It learns from 70% of the rows. If the folder holds an interview of this auditor, on these data and
+        with these options, the latest is continued.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        y
+            Each row's label, 0 or 1.
+        auditor
+            Whose answers these are.
+        folder
+            Where the answers are saved. With None, nothing is.
+        n_questions
+            The most questions that teach the model.
+        n_checks
+            The most questions that then check it, on people who were held out.
+        alpha
+            α, the gap that a fair policy may add to a pair's distance.
+        epsilon
+            ε, the learner's slack. The auditor objects only beyond α + ε.
+        seed
+            Fixes everything that is drawn at random.
+        ids
+            A name for each row. Rows with the same name stay on one side of the split.
+        n_common
+            How many opening questions are the same for everybody with this seed.
+        questions
+            "chosen", "random" (a control), or your own `function(pairs, answers, rng)`, which returns a label
+            of the table `pairs` and the gap to show.
+        hypotheses
+            "scores", "stumps" or a listed class.
+        trust
+            True accepts input that would be refused as suspect, such as numbers on another scale.
+
+        Returns
+        -------
+        Interview
+            The interview.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         table = as_table(X)
@@ -123,11 +178,26 @@ class Interview(Recorded[InterviewRecord]):
         questions: Questions = "chosen",
         trust: bool = False,
     ) -> Self:
-        """Change a model's scores as little as the answers allow, and keep its approval rate.
+        """Begin an interview that changes your scores as little as the answers allow, and keeps their mean.
 
-        `scores` is a model with `predict_proba`, a chance or a decision for each row, or the name of such a
-        column of X. `positive` is the class whose chance is judged, and the result keeps the classes' names.
-        Labels `y` are used only to report errors, and may have gaps. The rest is as for `teach`.
+        Parameters
+        ----------
+        scores
+            A model with `predict_proba`, a chance or a decision for each row, or the name of such a column of
+            X.
+        X
+            The table, with a row for each person.
+        y
+            Labels, which serve only to report errors, and may have gaps.
+        positive
+            The label whose chance is judged. By default it is the second of two.
+        auditor, folder, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions, trust
+            As for `teach`.
+
+        Returns
+        -------
+        Interview
+            The interview. Its model keeps your names for the two classes.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         repair, table, chances, labels = _with_scores(scores, X, y, positive, trust)
@@ -162,14 +232,32 @@ class Interview(Recorded[InterviewRecord]):
         questions: Questions = "chosen",
         trust: bool = False,
     ) -> Self:
-        """Learn a table of points that treats look-alikes alike, from questions about twins and real pairs.
+        """Begin an interview that learns a table of points, from questions about twins and real pairs.
 
-        It is fitted to the labels `y` or, if they are given, to your own `scores`, which are as for `repair`.
-        It says yes to a chance of `cutoff` or more. That is by default your fitted model's own threshold, or
-        else one half. Changing it keeps the answers, which are about chances.
-        The columns in `ignore` get no points. `monotone` maps a column to 1 if more of it must never lower a
-        chance, or to -1 if it must never raise one. `positive` names the class whose chance is judged. The
-        rest is as for `teach`.
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        y
+            The labels. Beside `scores`, they serve only to report errors.
+        scores
+            Your own model or scores, as for `repair`. The scorecard then imitates these.
+        cutoff
+            The chance from which it says yes. By default that is your fitted model's own threshold, or else
+            one half. Changing it keeps the answers.
+        ignore
+            Columns that get no points.
+        monotone
+            For a column, 1 if more of it must never lower a chance, and -1 if it must never raise one.
+        positive
+            The label whose chance is judged. By default it is the second of two.
+        auditor, folder, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions, trust
+            As for `teach`.
+
+        Returns
+        -------
+        Interview
+            The interview.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         if scores is not None:
@@ -214,10 +302,23 @@ class Interview(Recorded[InterviewRecord]):
         questions: Questions | None = None,
         hypotheses: ListedClass | None = None,
     ) -> Self:
-        """Continue the interview saved at `path`, on its own X and y. Nothing is fitted or written.
+        """Open a saved interview, to read it or to go on. Nothing is fitted or written.
 
-        Columns that it did not use are ignored. One that was made from scores holds them, and needs no y.
-        No file holds code, so pass your own `questions` or `hypotheses` again.
+        Parameters
+        ----------
+        path
+            Its file.
+        X
+            The table that it was made on. Further columns are ignored.
+        y
+            Its labels. One that was made from scores needs none.
+        questions, hypotheses
+            Your own chooser or class, if it had one, since no file holds code.
+
+        Returns
+        -------
+        Interview
+            The interview.
         """
         file = SittingFile(Path(path))
         record = InterviewRecord(**file.read("interview"))
@@ -231,13 +332,19 @@ class Interview(Recorded[InterviewRecord]):
 
     @property
     def answers(self) -> list[Answer]:
-        """Each has the `rows` and `probabilities` shown, the `answer`, its `check` (None while teaching), and
-        whether it was `simulated` or has been `withdrawn`."""
+        """The answers so far.
+
+        Each has the `rows` and `probabilities` shown, the `answer`, its `check` (None while teaching), and
+        whether it was `simulated` or has been `withdrawn`.
+        """
         return self.record.answers
 
     @property
     def complaints(self) -> dict[int, tuple[int, int, float]]:
-        """Those that stand, by position in `answers`: the favoured row, the other, and the gap allowed."""
+        """The standing complaints, by position in `answers`.
+
+        Each is the favoured person's row, the other's row, and the widest gap that they may now have.
+        """
         return {i: (pair.higher, pair.lower, gap) for i, (pair, gap, _) in self.record.limits.items()}
 
     @property
@@ -252,11 +359,12 @@ class Interview(Recorded[InterviewRecord]):
 
     @property
     def finished(self) -> bool:
+        """Whether both the questions and the check are over."""
         return self._stage.over
 
     @property
     def weights(self) -> Floats:
-        """Which member of its family the present model is."""
+        """The numbers that pick the present model out of its family."""
         return self._stage.weights
 
     @property
@@ -280,11 +388,30 @@ class Interview(Recorded[InterviewRecord]):
         return total - used, total
 
     def name(self, row: int) -> str:
-        """What a row that took part is called: by its id, or by its position from 1."""
+        """Say what the screen calls a person who takes part.
+
+        Parameters
+        ----------
+        row
+            The person's position in X.
+
+        Returns
+        -------
+        str
+            A name made of the id, or else of the row's number from 1.
+        """
         return self.people.name(row)
 
     def answer(self, answer: str, *, simulated: bool = False) -> None:
-        """Take "fair", "unfair" or "can't say". If this fails, neither interview nor file has changed."""
+        """Answer the present question. If this fails, neither the interview nor its file has changed.
+
+        Parameters
+        ----------
+        answer
+            "fair", "unfair" or "can't say".
+        simulated
+            Whether a program gave this answer.
+        """
         one_of("answer", answer, ANSWERS)
         if (question := self.question) is None:
             raise ValueError("The interview is over: there is no question to answer.")
@@ -293,15 +420,20 @@ class Interview(Recorded[InterviewRecord]):
 
     @property
     def follow_ups(self) -> list[str]:
-        """What may be added just now: something only after "unfair" on a twin, and not in the check."""
+        """The remarks that may be added now. There are some only after "unfair" on a twin, while teaching."""
         last = self.record.verdicts[-1] if self.record.verdicts else {}
         teaches = last.get("answer") == "unfair" and last["check"] is None
         return [NEVER_MATTERS, WRONG_WAY] if teaches and "changed" in last else []
 
     def follow_up(self, remark: str) -> None:
-        """Add that the change in the last twin "never matters", or that its effect is the "wrong way round".
+        """Say more about the twin who was just called unfair. That binds at once, for everybody.
 
-        That binds at once, for everybody. `undo` takes back the remark, and leaves the complaint.
+        `undo` takes back the remark, and leaves the complaint.
+
+        Parameters
+        ----------
+        remark
+            "never matters" or "wrong way round".
         """
         if not self.follow_ups:
             raise ValueError('A follow-up comes straight after "unfair" on a twin, and not in the check.')
@@ -311,11 +443,30 @@ class Interview(Recorded[InterviewRecord]):
         self._add({"remarks_on": position, "says": remark, "simulated": last["simulated"]})
 
     def simulate(self, auditor: Auditor, n_answers: int | None = None) -> Self:
-        """Let a program answer, `n_answers` times or to the end. It is shown batches of two."""
+        """Let a program answer.
+
+        Parameters
+        ----------
+        auditor
+            A function `(batch, probabilities)` that gives a verdict. It is shown batches of two.
+        n_answers
+            How many answers it gives. By default it goes on to the end.
+
+        Returns
+        -------
+        Interview
+            The interview itself.
+        """
         return self._simulate(auditor, n_answers)
 
     def withdraw(self, position: int) -> None:
-        """Take back one of `complaints`. That changes the policy, which then needs a new check."""
+        """Take back a complaint. That changes the model, which then needs a new check.
+
+        Parameters
+        ----------
+        position
+            The complaint's position in the interview's `answers`.
+        """
         whole_number("position", position, 0)
         if position not in self.complaints:
             raise ValueError(
@@ -380,7 +531,7 @@ class Interview(Recorded[InterviewRecord]):
 def _with_scores(
     scores: Scores, X: Table, y: Values | None, positive: Label | None, trust: bool
 ) -> tuple[Repair, pd.DataFrame, Floats, Floats | None]:
-    """Where the user's scores come from, X without them, the scores themselves, and any labels."""
+    """Return where the user's scores come from, X without them, the scores themselves, and any labels."""
     repair = Repair.of(scores, X, y, positive)
     with trusting(trust):
         chances = repair.scores(repair.fitted or scores, X, X)
@@ -414,6 +565,29 @@ def _found(
 
 
 def load_record(path: str | Path, X: Table, y: Values | None = None) -> Interview | Sitting:
-    """Open an interview or a sitting, whichever the file holds."""
+    """Open an interview or a sitting, whichever the file holds.
+
+    Parameters
+    ----------
+    path
+        The file.
+    X, y
+        The table and the labels that it was made on.
+
+    Returns
+    -------
+    Interview or Sitting
+        The interview or the sitting.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> interview = fl.Interview.scorecard(X, data.y, folder="sittings")
+    >>> interview.answer("fair")
+    >>> len(fl.interview.load_record(interview.path, X, data.y).answers)
+    1
+    """
     kind = Interview if saved_kind(Path(path)) == "interview" else Sitting
     return kind.load(path, X, y)

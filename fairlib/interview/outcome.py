@@ -17,7 +17,27 @@ from .record import Limits
 
 
 class Outcome(Comparison):
-    """What an interview has achieved so far, measured on people whom it held out."""
+    """What an interview has achieved so far, measured on people whom it held out.
+
+    Parameters
+    ----------
+    interview
+        The interview.
+    rows
+        Other positions in X to measure on. By default they are up to 6,000 held-out people.
+    scores
+        With those rows, the user's own scores for them, if the interview was made from scores.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> interview = fl.Interview.scorecard(X, data.y, folder=None, n_questions=3)
+    >>> _ = interview.simulate(fl.SimulatedAuditor(fl.RankDistance(X, ["months"])))
+    >>> fl.interview.Outcome(interview).chances.columns[:3].tolist()
+    ['before', 'after', 'constant']
+    """
 
     def __init__(self, interview: Interview, rows: Ints | None = None, scores: Floats | None = None) -> None:
         self.interview = interview
@@ -34,7 +54,7 @@ class Outcome(Comparison):
 
     @cached_property
     def cutoff(self) -> float:
-        """The cut-off at which policies are compared: a scorecard's, or else that of the user's own model."""
+        """The cut-off at which policies are compared. It is a scorecard's, or the user's model's."""
         own = self.interview.own_model
         if self.model.cutoff or own is None:
             return self.interview.record.cutoff
@@ -45,7 +65,7 @@ class Outcome(Comparison):
 
     @property
     def start(self) -> str:
-        """The column of `chances` that the user started from: their own scores, if they had any."""
+        """The column of `chances` that the user started from, which is their own scores if they had any."""
         return OWN if OWN in self.chances else BEFORE
 
     def _own_chances(self) -> dict[str, Floats]:
@@ -64,7 +84,18 @@ class Outcome(Comparison):
         return chances
 
     def chances_under(self, limits: Limits) -> Floats:
-        """Work out the held-out people's chances, had these been the complaints."""
+        """Work out the held-out people's chances, had these been the complaints.
+
+        Parameters
+        ----------
+        limits
+            Some of the complaints. `()` gives the model before any answer.
+
+        Returns
+        -------
+        array
+            A chance for each held-out person.
+        """
         return self._family.chances_of(self._family.weights(limits), self._table, self.scores)
 
     @cached_property
@@ -75,7 +106,18 @@ class Outcome(Comparison):
         return table
 
     def accuracy(self, chances: pd.DataFrame) -> pd.DataFrame:
-        """Measure several policies, and add the share of their decisions that are right at the `cutoff`."""
+        """Measure several policies, and add the share of their decisions that are right at the `cutoff`.
+
+        Parameters
+        ----------
+        chances
+            A column for each policy, such as this outcome's `chances`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each policy. What needs labels is measured on the people who have one.
+        """
         table = self.measures(chances)
         if self.labels is None:
             return table.drop(columns="AUC")
@@ -84,35 +126,84 @@ class Outcome(Comparison):
         return table
 
     def gain(self) -> tuple[float, float]:
-        """Measure what the model saves over the cautious policy, in error or in change of the scores."""
+        """Measure what the model saves over the cautious policy, in error or in change of the scores.
+
+        Returns
+        -------
+        tuple
+            The saving, and its standard error.
+        """
         aim = np.asarray(self.labels if self.scores is None else self.scores)
         gains = (self.chances[CAUTIOUS] - aim).abs() - (self.chances[AFTER] - aim).abs()
         return float(gains.mean()), float(gains.std() / len(gains) ** 0.5)
 
     def mistakes_without(self, position: int) -> float:
-        """Their share, if that one complaint were withdrawn."""
+        """Measure the share of mistakes if one complaint were withdrawn.
+
+        Parameters
+        ----------
+        position
+            The complaint's position in the interview's `answers`.
+
+        Returns
+        -------
+        float
+            That share.
+        """
         return float(self.mistakes(self.chances_under(self._without(position))).mean())
 
     def reach(self, limits: Limits | None = None) -> pd.Series:
-        """The most that each of a scorecard's columns can move a chance: now, or under these complaints."""
+        """Work out the most that each of a scorecard's columns can move a chance.
+
+        Parameters
+        ----------
+        limits
+            Complaints to use in place of the standing ones. `()` gives the reach before any answer.
+
+        Returns
+        -------
+        Series
+            A number for each column, the widest first.
+        """
         weights = self.interview.weights if limits is None else self._family.weights(limits)
         return self._family.reach(weights)
 
     def cares_about(self) -> pd.Series:
-        """A guess at each column's share in the auditor's distance.
+        """Guess each column's share in the auditor's distance.
 
-        It is 0 where the answers do not show that a column counts, and NaN while they are all alike.
+        Returns
+        -------
+        Series
+            A share for each column. It is 0 where the answers do not show that the column counts, and NaN
+            while they are all alike.
         """
         shares = self._guess.shares(self._pairs[1]) if self._guess.informed else np.nan
         return pd.Series(shares, self._family.schema.names, name="guessed share").sort_values(ascending=False)
 
     def costs(self) -> pd.Series:
-        """By position in `answers`: what withdrawing each would save, in training error or in change."""
+        """Work out what withdrawing each complaint would save, on the training rows.
+
+        Returns
+        -------
+        Series
+            The savings, by position in `answers`, the largest first.
+        """
         costs = {position: self.effect(position)[2] for position in self._limits}
         return pd.Series(costs, dtype=float, name="cost").sort_values(ascending=False, kind="stable")
 
     def effect(self, position: int) -> tuple[Floats, Floats, float]:
-        """A complaint's pair's chances without it and with it, and what it costs."""
+        """Show what one complaint does.
+
+        Parameters
+        ----------
+        position
+            The complaint's position in the interview's `answers`.
+
+        Returns
+        -------
+        tuple
+            Its pair's chances without it and with it, and what it costs.
+        """
         family = self._family
         pair = self._people.pairs([self._limits[position].pair])
         without = family.weights(self._without(position))

@@ -88,11 +88,11 @@ class People:
         return Pair(higher, lower, int(self.rows[pairs.base[i]]), tuple(self.X.columns[pairs.changed[i]]))
 
     def shown(self, pair: Pair) -> pd.DataFrame:
-        """The two people, as a table."""
+        """Return the two people, as a table."""
         return _two(self.X, pair)
 
     def population_of(self, pair: Pair) -> tuple[Population, Ints]:
-        """For a simulated auditor: a table in the form that was given, and the pair's rows in it."""
+        """Return, for a simulated auditor, a table in the form that was given, and the pair's rows in it."""
         if pair.base is None:
             return self._population, np.array(pair[:2])
         framed = isinstance(self.given, pd.DataFrame)

@@ -177,7 +177,7 @@ class InterviewRecord(Record):
         return None
 
     def _complaints(self) -> dict[int, tuple[Answer, list[str]]]:
-        """Those that were made while teaching, and not withdrawn, with the answers to their repeats."""
+        """List the complaints that teach and were not withdrawn, with the answers to their repeats."""
         answers = self.answers
         return {
             i: (answer, [later["answer"] for later in answers[i:] if later.get("repeats") == i])

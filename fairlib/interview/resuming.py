@@ -23,7 +23,7 @@ from .teaching import Teaching
 
 
 def in_its_series(asked: InterviewRecord, folder: Path, people: People, own: Own) -> InterviewRecord:
-    """The `asked` record, in the series that this chooser has begun in `folder` under any hash."""
+    """Move the `asked` record into the series that this chooser has begun in `folder`, under any hash."""
     if latest(folder, asked.series):
         return asked
     for saved in _by_the_same_auditor(asked, folder):

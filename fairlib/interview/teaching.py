@@ -54,7 +54,7 @@ class Teaching:
         return question_about(parts.people, pair, shown, own, checking=False)
 
     def notes(self, answer: str) -> dict[str, Any]:
-        """What the record keeps of this answer, besides the question."""
+        """Return what the record keeps of this answer, besides the question."""
         family = self._parts.family
         gap = float(np.ptp(self.question.probabilities))
         if self._repeated:
@@ -94,7 +94,7 @@ class Teaching:
 
 
 def shown_at(own: Floats, gap: float) -> Floats:
-    """Two chances, moved toward their middle until they are `gap` apart, in whole points as they are read.
+    """Move two chances toward their middle until they are `gap` apart, in whole percentage points.
 
     That is the policy mixed with a constant, so a complaint about it is as true as any.
     """

@@ -35,17 +35,45 @@ class Account(NamedTuple):
 
 
 class Job:
-    """Audit a `study`, from `assign_roles`. Its auditor is simulated if it has columns to compare people on.
+    """An audit of a user's own table, as chapter 11 runs it.
 
-    `method` is "scorecard" (from the scores, or else the labels), "repair" (of the scores), or "interview" or
-    "batches" (a new model, from the labels). Without one, scores give a scorecard, whoever audits, and so do
-    `ignore`, `monotone` and `cutoff`. Labels alone teach by batches or, if the auditor is a person, by the
-    method `for_a_person`. A person who has begun a repair or batches goes on with that.
+    The auditor is simulated if the study has columns to compare people on. Otherwise a person answers, at
+    `panel(job.run)`.
 
-    `sitting` is a saved sitting or interview to use instead, with its own settings. `n_rounds` batches are
-    shown to a simulated auditor and `n_batches` to a person, the `auditor`, who answers at `panel(job.run)`.
-    `learner` is a name, and `n_questions`, `cutoff` and `options` (`alpha`, `epsilon` and `seed`) are as for
-    `Interview.scorecard`. An option that is None has the method's own default.
+    Parameters
+    ----------
+    study
+        What `assign_roles` gives.
+    method
+        "scorecard", "repair" (of the scores), or "interview" or "batches" (a new model, from the labels). By
+        default it is a scorecard, but a simulated auditor with nothing but labels uses batches.
+    sitting
+        A saved sitting or interview to use instead, with its own settings.
+    learner
+        The name of the learner that batches teach.
+    batch_size
+        k, the number of people in a round.
+    n_rounds
+        The number of batches for a simulated auditor.
+    n_batches
+        The number for a person.
+    n_questions, ignore, monotone, cutoff
+        As for `Interview.scorecard`.
+    auditor
+        The person's name.
+    for_a_person
+        The method for a person who has nothing but labels, and names none.
+    options
+        `alpha`, `epsilon` and `seed`. One that is None has the method's own default.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> study = fl.tables.assign_roles(data.table, "repaid", similar_on=["savings", "months"])
+    >>> job = fl.job.Job(study, method="batches", n_rounds=50)
+    >>> job.finished
+    True
     """
 
     def __init__(
@@ -105,17 +133,30 @@ class Job:
 
     @property
     def finished(self) -> bool:
+        """Whether the auditor has answered everything."""
         return isinstance(self.run, AuditedClassifier) or self.run.finished
 
     def next_step(self) -> str:
-        """What a person should do, who has not `answered`."""
+        """Tell a person who has not answered yet what to do.
+
+        Returns
+        -------
+        str
+            The advice.
+        """
         earlier = saved_records(FOLDER, str(self.run.auditor)).query("verdicts > 0").file
         other = f" Those in {listing(earlier, 3)} had other data or settings; see method= and sitting=."
         advice = "There are no verdicts yet. Give some at the panel above, then run on from here."
         return advice + (other if len(earlier) else "")
 
     def account(self) -> Account:
-        """What has come of it so far, in the same terms for every method."""
+        """Sum up what has come of the audit so far, in the same terms for every method.
+
+        Returns
+        -------
+        Account
+            Its `model`, its `train` and `test` rows, its `history`, and how it was run.
+        """
         run = self.run
         study = self.study
         if not isinstance(run, Interview | Sitting):

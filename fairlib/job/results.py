@@ -30,7 +30,22 @@ FAIR = "fair policy"
 
 
 class JobResults:
-    """A `job`'s model on the held-out rows, beside the baselines."""
+    """A job's model on the held-out rows, beside its rivals.
+
+    Parameters
+    ----------
+    job
+        A job that has had at least one answer.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> study = fl.tables.assign_roles(data.table, "repaid", similar_on=["savings", "months"])
+    >>> job = fl.job.Job(study, method="batches", n_rounds=50)
+    >>> fl.job.JobResults(job).policies.index[:2].tolist()
+    ['fair policy', 'constant']
+    """
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -77,7 +92,18 @@ class JobResults:
         return table.join(chances.apply(self._betas).T) if self.job.distance else table
 
     def predictions(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Each row's id (or its number, from 1), its probability, and the model's decision."""
+        """Score a table.
+
+        Parameters
+        ----------
+        table
+            Rows with the study's columns.
+
+        Returns
+        -------
+        DataFrame
+            Each row's `id` (or its number, from 1), its `probability`, and the model's `decision`.
+        """
         study = self.study
         named = bool(study.roles["id"])
         own = complete(study.column(table, "prediction")) if self.model.repair else None
@@ -99,11 +125,27 @@ class JobResults:
         outcome: str | None = None,
         trust: bool = False,
     ) -> list[str]:
-        """Write every file or none, and return their names.
+        """Write every file of results, or none.
 
-        `table` is the whole one that the study came from, `outcome` is as for `write_report`, and `trust` as
-        for the model's `predict` on `to_score`. An unfinished audit never replaces a finished one's files: it
-        goes to a folder beside them.
+        An unfinished audit never replaces a finished one's files, and goes to a folder beside them.
+
+        Parameters
+        ----------
+        out_dir
+            The folder.
+        table
+            The whole table that the study came from.
+        to_score
+            A second table to score.
+        outcome
+            What completes "that person's chance of …".
+        trust
+            True accepts input that would be refused as suspect, such as numbers on another scale.
+
+        Returns
+        -------
+        list
+            The files' names.
         """
         study = self.study
         account = self.account
@@ -143,9 +185,15 @@ class JobResults:
             ]
 
     def group_rates(self) -> pd.DataFrame:
-        """Before and after, by the model's own rule. Before is the user's own scores, if there are any.
+        """Work out how each group fares before and after, by the model's own rule of decision.
 
-        Everybody counts, but errors only where there is a label.
+        Before is the user's own scores, if there are any. Everybody counts, but errors only where there is a
+        label.
+
+        Returns
+        -------
+        DataFrame
+            A `group_report` for each of the two.
         """
         labels = self._comparison.labels
         unaided = self.outcome.chances[BEFORE].to_numpy() if self.outcome else self.chances["unconstrained"]

@@ -40,7 +40,7 @@ class Request:
 
     @trusting()  # `assign_roles` has checked the table
     def begin(self, method: str, study: Study) -> Run:
-        """Continued, if it was saved, and played to its end, if the auditor is simulated."""
+        """Begin a run, or continue a saved one. A simulated auditor plays it to its end."""
         if method != "scorecard" and (study.scores if method == "repair" else study.y) is None:
             role = "prediction" if method == "repair" else "label"
             raise ValueError(f"method={method!r} needs a column named by {role}.")
@@ -79,7 +79,10 @@ class Request:
 
 
 def rows_for(method: str, study: Study) -> Study:
-    """What learns from the scores needs no labels, and so takes every row."""
+    """Choose the rows that a method takes.
+
+    What learns from the scores needs no labels, and so takes every row.
+    """
     from_scores = study.scores is not None and method in ("scorecard", "repair")
     return study.with_unlabelled() if from_scores else study
 
@@ -97,7 +100,7 @@ def distance(study: Study) -> RankDistance:
 
 
 def _by_row(study: Study, rows: Any) -> Auditor:
-    """An auditor who compares people on the study's own columns, which need not be the model's."""
+    """Make an auditor who compares people on the study's own columns, which need not be the model's."""
     auditor = SimulatedAuditor(distance(study))
     population = Population(study.similar.iloc[rows])
 
@@ -108,7 +111,10 @@ def _by_row(study: Study, rows: Any) -> Auditor:
 
 
 def _of_twins(study: Study) -> Auditor:
-    """The same, for people who may be made up. In a column that is no feature, a twin is like its person."""
+    """Make that auditor for people who may be made up.
+
+    In a column that is no feature, a twin is like its person.
+    """
     auditor = SimulatedAuditor(distance(study))
 
     def judge(batch: Batch, probabilities: Floats) -> Verdict:
@@ -121,7 +127,7 @@ def _of_twins(study: Study) -> Auditor:
 
 
 def replayed(path: Path, study: Study) -> tuple[Study, Run]:
-    """The record, and the study of the rows that it was made on."""
+    """Open a saved record, and return it with the study of the rows that it was made on."""
     path = FOLDER / path if (FOLDER / path).is_file() else path
     if study.scores is not None and SittingFile(path).read(saved_kind(path))["data"]["rows"] != len(study.X):
         study = study.with_unlabelled()

@@ -19,7 +19,25 @@ from .remembering import Remembering
 
 
 class Explorer:
-    """The two steps that one-sided feedback needs. With full feedback, it changes nothing."""
+    """The two steps that one-sided feedback needs. With full feedback, it changes nothing.
+
+    Parameters
+    ----------
+    hypotheses
+        A class that has the rule "always".
+    settings
+        The game's `Settings`.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> hypotheses = fl.stumps(X)
+    >>> explorer = fl.learners.Explorer(hypotheses, fl.Settings(feedback="one-sided"))
+    >>> never = fl.cautious_policy(hypotheses, X, [0, 0])
+    >>> explorer.mixed(never).probabilities(X)
+    array([0.03, 0.03])
+    """
 
     def __init__(self, hypotheses: HypothesisClass, settings: Settings) -> None:
         self._share = settings.exploration
@@ -32,11 +50,35 @@ class Explorer:
             self._always = hypotheses.always()
 
     def mixed(self, policy: Deployable) -> Deployable:
-        """Mix "accept everybody" into a policy."""
+        """Mix "accept everybody" into a policy.
+
+        Parameters
+        ----------
+        policy
+            The learner's own policy.
+
+        Returns
+        -------
+        policy
+            The policy to deploy.
+        """
         return policy if self._always is None else policy.blend(self._always, self._share)
 
     def estimated(self, batch: Batch, labels: Floats) -> Floats:
-        """Replace labels, some of which are hidden, by estimates that are right on average."""
+        """Replace labels, some of which are hidden, by estimates that are right on average.
+
+        Parameters
+        ----------
+        batch
+            The round's `Batch`.
+        labels
+            The labels, with NaN for whoever was refused.
+
+        Returns
+        -------
+        array
+            Stand-ins for them, which need not lie between 0 and 1.
+        """
         if self._always is None:
             return labels
         assert batch.probabilities is not None
@@ -47,6 +89,24 @@ class Exploring:
     """A learner that needs every label, wrapped so that it can play under one-sided feedback.
 
     A game wraps the library's three learners by itself.
+
+    Parameters
+    ----------
+    learner
+        A ready learner whose loss is linear in the label.
+    hypotheses
+        A class that has the rule "always".
+    settings
+        The game's `Settings`.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> hypotheses, settings = fl.stumps(X), fl.Settings(feedback="one-sided")
+    >>> learner = fl.learners.Exploring(fl.learners.Hedge(hypotheses, settings, None), hypotheses, settings)
+    >>> fl.Game(hypotheses, learner, fl.IID(X, [0, 1]), settings).play(None).policy.probabilities(X).round(2)
+    array([0.03, 1.  ])
     """
 
     one_sided = True
@@ -62,7 +122,7 @@ class Exploring:
         self._learner.update(batch, self._explorer.estimated(batch, labels), complaint)
 
     def __getattr__(self, name: str) -> Any:
-        """The learner's own attributes, such as its rate, can still be read."""
+        """Pass on the learner's own attributes, such as its rate."""
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(self._learner, name)

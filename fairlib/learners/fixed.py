@@ -8,7 +8,22 @@ from ..hypotheses import Deployable, RowScores
 
 
 class FixedPlayer:
-    """Hand `FixedPlayer(policy)` to a game in place of a learner, and it deploys `policy` in every round."""
+    """A player that learns nothing. Hand it to a game in place of a learner.
+
+    Parameters
+    ----------
+    policy
+        The policy that it deploys in every round.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> hypotheses = fl.stumps(X)
+    >>> player = fl.learners.FixedPlayer(hypotheses.always())
+    >>> fl.Game(hypotheses, player, fl.IID(X, [0, 1]), fl.Settings()).play(None, 5).policy.probabilities(X)
+    array([1., 1.])
+    """
 
     one_sided = True
 
@@ -22,10 +37,20 @@ class FixedPlayer:
         return self._policy
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
-        """Verdicts are recorded by the game, and change nothing."""
+        """Ignore the round. The game still records its verdict.
+
+        Parameters
+        ----------
+        batch
+            The round's `Batch`.
+        labels
+            Each person's label, 0 or 1.
+        complaint
+            The round's `Complaint`, or None.
+        """
 
 
 def fixed_game(probabilities: Floats, arrivals: Arrivals, settings: Settings, seed: int) -> Game:
-    """A game that deploys these probabilities, one for each row of the arrivals' table, in every round."""
+    """Make a game that always deploys these probabilities, one for each row of the arrivals' table."""
     scores: Any = RowScores(arrivals.X, probabilities)
     return Game(scores, FixedPlayer(scores), arrivals, settings, seed)

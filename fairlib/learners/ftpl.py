@@ -43,7 +43,33 @@ class PerturbedLeader:
 
 
 class ContextFTPL(Reduction):
-    """The paper's learner, for any class that has an oracle and a separator."""
+    """The paper's learner, for any class that has an oracle and a separator.
+
+    Parameters
+    ----------
+    hypotheses
+        The hypothesis class.
+    settings
+        The game's `Settings`.
+    rng
+        The only source of chance.
+
+    References
+    ----------
+    Syrgkanis, Krishnamurthy and Schapire (2016), for Context-FTPL. Bechavod, Jung and Wu (2020), for its use
+    here.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> settings = fl.Settings(n_rounds=50, n_draws=20)
+    >>> game = fl.Game(fl.stumps(X), fl.learners.ContextFTPL, fl.IID(X, [0, 1]), settings).play(None)
+    >>> game.policy.probabilities(X)
+    array([0., 1.])
+    >>> game.learner.oracle_calls  # for 50 rounds, and for the policy after them
+    1020
+    """
 
     online: PerturbedLeader
 

@@ -26,7 +26,25 @@ class ExponentialWeights:
 
 
 class Hedge(Reduction):
-    """The reduction with exact probabilities, for a listed class."""
+    """The reduction around exponential weights, whose probabilities are exact.
+
+    Parameters
+    ----------
+    hypotheses
+        A listed class.
+    settings
+        The game's `Settings`.
+    rng
+        The only source of chance.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
+    >>> game.play(None, 200).policy.heaviest(1).round(2).to_dict()
+    {'savings > 0': 1.0}
+    """
 
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
         self.rate, penalty = settings.constants(hypotheses)

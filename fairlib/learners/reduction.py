@@ -33,7 +33,32 @@ class OnlineLearner(Protocol):
 def fake_examples(
     features: Features, labels: Floats, complaint: Complaint | None, penalty: float
 ) -> tuple[Features, Floats, Floats]:
-    """Make one round of the fake stream: the real batch, and two fake examples if there was a complaint."""
+    """Make one round of the fake stream: the real batch, and two fake examples if there was a complaint.
+
+    Parameters
+    ----------
+    features
+        People as the class has encoded them, a row each.
+    labels
+        Each person's label, 0 or 1.
+    complaint
+        The round's `Complaint`, or None.
+    penalty
+        C, the weight of a fake example.
+
+    Returns
+    -------
+    tuple
+        The features, the labels and the weights of the examples.
+
+    Examples
+    --------
+    >>> import numpy as np, fairlib as fl
+    >>> complaint = fl.game.Complaint(higher=0, lower=1, gap=0.9)
+    >>> _, labels, weights = fl.learners.fake_examples(np.eye(2), np.array([1, 0]), complaint, penalty=5)
+    >>> labels, weights
+    (array([1, 0, 0, 1]), array([1., 1., 5., 5.]))
+    """
     weights = np.ones(len(labels))
     if complaint is None:
         return features, labels, weights
@@ -45,7 +70,25 @@ def fake_examples(
 
 
 class Reduction:
-    """A learner for Fair-Batch, made of any ordinary online learner by feeding it the fake stream."""
+    """A learner for Fair-Batch, made of any ordinary online learner by feeding it the fake stream.
+
+    Parameters
+    ----------
+    online
+        Anything with `policy()` and `learn(features, labels, weights)`.
+    penalty
+        C, the weight of a fake example.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> hypotheses = fl.stumps(X)
+    >>> online = fl.learners.Hedge(hypotheses, fl.Settings(), None).online  # plain exponential weights
+    >>> learner = fl.learners.Reduction(online, penalty=5)
+    >>> fl.Game(hypotheses, learner, fl.IID(X, [0, 1]), fl.Settings()).play(None, 10).round
+    10
+    """
 
     def __init__(self, online: OnlineLearner, penalty: float) -> None:
         self.online = online

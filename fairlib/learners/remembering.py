@@ -19,15 +19,55 @@ MOST_PROJECTIONS = 50  # in one round; stopping early costs nothing in the proof
 
 
 def gap_limit(gap: float, settings: Settings) -> float:
-    """The widest gap that a fair policy can give a pair who drew a complaint at `gap`."""
+    """Work out the widest gap that a fair policy can give a pair who drew a complaint.
+
+    Parameters
+    ----------
+    gap
+        The gap with which the pair was shown.
+    settings
+        The game's `Settings`.
+
+    Returns
+    -------
+    float
+        max(gap − ε, α).
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> fl.learners.gap_limit(0.5, fl.Settings(alpha=0.1, epsilon=0.1))
+    0.4
+    """
     return max(gap - settings.epsilon, settings.alpha)
 
 
 def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:
-    """The nearest log-weights, in KL divergence, with Σ w_h·a_h ≤ b, where each a_h is −1, 0 or 1.
+    """Move weights as little as possible, in KL divergence, until they meet one constraint Σ w_h·a_h ≤ b.
 
-    With weights p, q, r on a = 1, −1, 0, the answer multiplies w_h by u^(a_h), where
-    u = (b·r + √(b²r² + 4pq(1 − b²))) / (2p(1 − b)).
+    With weights p, q and r on a = 1, −1 and 0, the answer multiplies w_h by u^(a_h), where u = (b·r + √(b²r²
+    + 4pq(1 − b²))) / (2p(1 − b)).
+
+    Parameters
+    ----------
+    log_weights
+        The logarithms of the weights, up to a constant.
+    direction
+        a, each hypothesis's vote for the favoured person minus its vote for the other.
+    limit
+        b, the widest gap allowed.
+
+    Returns
+    -------
+    array
+        The new log-weights.
+
+    Examples
+    --------
+    >>> import numpy as np, fairlib as fl
+    >>> moved = fl.learners.project(np.log([0.8, 0.1, 0.1]), np.array([1, 0, -1]), limit=0.2)
+    >>> fl.hypotheses.softmax(moved).round(2)
+    array([0.53, 0.15, 0.33])
     """
     b = max(limit, 1e-12)
     weights = softmax(log_weights)
@@ -47,7 +87,28 @@ def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:
 
 
 class Remembering:
-    """Needs few complaints and no penalty. It lists the class, and never forgets a false complaint."""
+    """Our own learner, which keeps every complaint as a constraint.
+
+    It needs few complaints and no penalty. But it lists its class, and never forgets a false complaint.
+
+    Parameters
+    ----------
+    hypotheses
+        A listed class.
+    settings
+        The game's `Settings`.
+    rng
+        The only source of chance.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> strict = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0))
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Remembering, fl.IID(X, [0, 1]), fl.Settings())
+    >>> len(game.play(strict).complaints)
+    1
+    """
 
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
         self.hypotheses = hypotheses

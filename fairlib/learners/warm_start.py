@@ -15,7 +15,7 @@ WARMTH = 150  # one point of error rate costs a hypothesis a factor of e^1.5 in 
 def prepare(
     X: Table, y: Values, hypotheses: Any, start: str, settings: Settings, seed: int | None
 ) -> tuple[Any, Settings]:
-    """The class that `hypotheses` names, and the settings with the start that `start` names."""
+    """Return the class that `hypotheses` names, and the settings with the start that `start` names."""
     one_of("start", start, ["uniform", "accurate"])
     if start == "accurate" and settings.feedback == "one-sided":
         raise ValueError(

@@ -21,11 +21,35 @@ COUNTED = {"hour", "day", "week", "month", "year"}  # the reader keeps a unit in
 
 @dataclass(frozen=True)
 class Explanation:
-    """`start`, the mean chance of a typical mix of people, plus the `parts`, one a column, is `chance`.
+    """Why one person got a chance. It describes the model, and not what causes the outcome.
 
-    The parts are Shapley values. They describe the model, and not what causes the outcome.
-    The `decision` is what `predict` gives, at the `cutoff` or, without one, by lottery. The person's `name`,
-    the `outcome` and the columns' `units` serve the wording.
+    Parameters
+    ----------
+    start
+        The mean chance of a typical mix of people.
+    parts
+        What each column adds to that. For a mixture, these are Shapley values.
+    chance
+        The person's chance, which is `start` plus the parts.
+    values
+        The person's own values.
+    name, outcome, units
+        These serve the wording.
+    cutoff
+        The chance from which the model says yes, or None for a lottery.
+    decision
+        What `predict` gives.
+    accepted
+        Whether that is the positive label.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> model = fl.Interview.scorecard(X, data.y, folder=None).model
+    >>> model.explain(X.iloc[0]).decision
+    1
     """
 
     start: float
@@ -40,7 +64,13 @@ class Explanation:
     accepted: bool = False  # whether the decision is the outcome
 
     def lines(self) -> list[tuple[str, int]]:
-        """The largest parts in words, and in whole points that add up to the rounded chance."""
+        """Put the largest parts into words.
+
+        Returns
+        -------
+        list
+            Each part's words, and its whole percentage points. Those add up to the rounded chance.
+        """
         parts = self.parts.sort_values(key=abs, ascending=False)
         names = [name for name in parts.index[:MOST_LINES] if abs(parts[name]) >= 0.005]
         words = [f"{name.replace('_', ' ')}: {self._value(name)}" for name in names]
@@ -75,7 +105,7 @@ class Explanation:
         return f"{chance} {rule} the decision is {decision}."
 
     def _shown_chance(self) -> str:
-        """With enough digits to show on which side of the cut-off it lies: 49.7%, and not 50%."""
+        """Write the chance with enough digits to show its side of the cut-off: 49.7%, and not 50%."""
         for digits in range(10):
             shown = round(100 * self.chance, digits)
             if self.cutoff is None or (shown >= round(100 * self.cutoff, 10)) == self.accepted:
@@ -83,7 +113,7 @@ class Explanation:
         return f"{shown:.{digits}f}%"
 
     def _value(self, column: str) -> str:
-        """In the unit that the training file gave it."""
+        """Write a value in the unit that the training file gave it."""
         value = self.values[column]
         unit = (self.units or {}).get(column)
         if not unit or pd.isna(value):
@@ -94,7 +124,7 @@ class Explanation:
 
 
 def typical_people(columns: list[Column], table: pd.DataFrame) -> pd.DataFrame:
-    """People to compare with. Each column is drawn apart from the others, so no row is anybody's own.
+    """Make up people to compare with. Each column is drawn apart from the others, so no row is anybody's own.
 
     Their numbers are the columns' knots, so that no value is anybody's own either.
     """
@@ -126,7 +156,7 @@ def explain(chances: Chances, typical: pd.DataFrame, person: pd.DataFrame) -> Ex
 
 
 def leaning(chances: Chances, typical: pd.DataFrame) -> pd.Series:
-    """How far a typical person's chance moves, on average, if one column is swapped for somebody else's."""
+    """Measure how far a typical person's chance moves, on average, if one column is somebody else's."""
     width = typical.shape[1]
     own = np.arange(_n_compared(typical))[:, None, None]
     rows = np.where(np.eye(width + 1, width, dtype=bool), own - 1, own).reshape(-1, width)
@@ -136,10 +166,13 @@ def leaning(chances: Chances, typical: pd.DataFrame) -> pd.Series:
 
 
 def _n_compared(typical: pd.DataFrame) -> int:
-    """Each costs a blend for every column, so a wide table is compared with fewer people."""
+    """Choose how many typical people to compare with.
+
+    Each costs a blend for every column, so a wide table is compared with fewer people.
+    """
     return int(np.clip(MOST_CELLS // typical.shape[1] ** 2, 4, len(typical)))
 
 
 def _blend(table: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
-    """A table in which each cell comes from its own row of `table`."""
+    """Make a table in which each cell comes from its own row of `table`."""
     return pd.DataFrame({name: table[name].to_numpy()[rows[:, j]] for j, name in enumerate(table)})

@@ -28,14 +28,42 @@ from .scorecard import Scorecard
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FairModel:
-    """Gives new people their chances, decides, explains its decisions, and is saved as plain data.
+    """The model to take away. It scores new people, decides, explains itself, and is saved as plain data.
 
-    Get one as `interview.model`, `sitting.model`, an AuditedClassifier's `model_`, or from `load_model`.
-    A repaired model also needs your own `scores`, unless it still holds your fitted model or finds
-    them in X: a column's name, a number for each row, or the fitted model.
+    Get one as `interview.model`, as `sitting.model`, as an AuditedClassifier's `model_`, or from
+    `load_model`. It refuses new rows that cannot be what training saw, such as incomes in thousands.
 
-    New rows that cannot be what training saw, such as incomes in thousands, are refused. `trust=True` scores
-    them all the same.
+    Parameters
+    ----------
+    policy
+        What gives the chances.
+    schema
+        The training table's columns, and how they were read.
+    typical
+        A table of made-up people, with whom `explain` compares.
+    seed
+        Fixes the lottery.
+    evidence
+        A certificate, or the reason why there is none.
+    classes
+        The two labels.
+    positive
+        The one whose chance is given.
+    repair
+        For a repaired model, the part that is the user's own.
+    outcome
+        What completes "that person's chance of …" in an explanation.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> model = fl.Interview.scorecard(X, data.y, folder=None).model
+    >>> model.predict(X[:5])
+    array([1, 0, 1, 1, 1])
+    >>> model.cutoff
+    0.5
     """
 
     policy: Deployable | RepairedPolicy | Scorecard
@@ -52,7 +80,7 @@ class FairModel:
         vars(self).update(pickled_model(state, RepairedPolicy))
 
     def __sklearn_tags__(self) -> Tags:
-        """So that scikit-learn's scorers take it for a classifier."""
+        """Tell scikit-learn's scorers that this is a classifier."""
         return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
 
     @property
@@ -71,12 +99,41 @@ class FairModel:
         return None if isinstance(self.evidence, str) else self._certificate()
 
     def chances(self, X: Table, scores: Scores | None = None, *, trust: bool = False) -> Floats:
-        """Each person's chance of the class `positive`."""
+        """Give each person a chance of the positive label.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        scores
+            For a repair, your own scores: a column's name, a number for each row, or the fitted model. They
+            are not needed if it still holds your model, or finds their column in X.
+        trust
+            True accepts input that would be refused as suspect, such as numbers on another scale.
+
+        Returns
+        -------
+        array
+            A number for each row.
+        """
         with trusting(trust):
             return self._kind.chances(self._kind.inputs(X, scores))
 
     def predict_proba(self, X: Table, scores: Scores | None = None, *, trust: bool = False) -> Floats:
-        """A row a person, and a column for each of `classes_`, which are sorted as in scikit-learn."""
+        """Give each person a chance of each label, as scikit-learn does.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        scores, trust
+            As for `chances`.
+
+        Returns
+        -------
+        array
+            A row for each person, and a column for each of `classes_`.
+        """
         chance = self.chances(X, scores, trust=trust)
         return np.column_stack([chance if label == self.positive else 1 - chance for label in self.classes_])
 
@@ -90,13 +147,27 @@ class FairModel:
         draw: bool = False,
         trust: bool = False,
     ) -> Any:
-        """Each person's decision. A scorecard says yes from its own `cutoff` up, and a mixture draws lots.
+        """Decide about each person. A scorecard says yes from its own `cutoff` up, and a mixture draws lots.
 
-        Pass a `cutoff` to decide at that chance instead, or `draw=True` for a scorecard's lottery. A cut-off
-        parts twins who straddle it, however near their chances, and no certificate covers that.
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        ids
+            A column's name, or an id for each row. A person's draw then depends on the id alone. Without ids
+            it depends on the row's values, so any change to them is a new lottery.
+        scores, trust
+            As for `chances`.
+        cutoff
+            Another chance to decide at. A cut-off parts twins who straddle it, however near their chances,
+            and no certificate covers that.
+        draw
+            True asks for a scorecard's lottery.
 
-        In a lottery, a person's draw depends on the row's values, so any change to them is a new lottery.
-        With `ids` (a column's name, or one for each row), it depends on the seed and the id alone.
+        Returns
+        -------
+        array
+            One of `classes_` for each person.
         """
         if cutoff is not None and draw:
             raise ValueError(
@@ -112,18 +183,40 @@ class FairModel:
         return self._labels(self._accepted(people, names, cutoff))
 
     def points(self) -> pd.DataFrame:
-        """A scorecard's `points` for each `column` and `value`, and what they were `before` any answer.
+        """List a scorecard's points. A chance is σ(the base + a person's points).
 
-        A chance is σ(the base + a person's points). Between two numbers that are listed, points run straight.
+        Between two numbers that are listed, the points run straight.
+
+        Returns
+        -------
+        DataFrame
+            The `points` for each `column` and `value`, and what they were `before` any answer.
         """
         return self._kind.scorecard.table()
 
     def picture(self, words: Words | None = None) -> str:
-        """Those points as HTML, which a notebook displays. `words` gives columns plainer names."""
+        """Draw a scorecard's points as bars.
+
+        Parameters
+        ----------
+        words
+            Plainer names for columns, and for values under keys such as "housing=free".
+
+        Returns
+        -------
+        str
+            HTML, which a notebook displays.
+        """
         return self._kind.scorecard.picture(words or {})
 
     def reach(self) -> pd.Series:
-        """For each column of a scorecard, the most that it alone can move anybody's chance."""
+        """Work out the most that each of a scorecard's columns alone can move anybody's chance.
+
+        Returns
+        -------
+        Series
+            A number for each column, the widest first.
+        """
         return self._kind.scorecard.reach()
 
     def explain(
@@ -135,11 +228,25 @@ class FairModel:
         ids: Values | str | None = None,
         outcome: str | None = None,
     ) -> Explanation:
-        """What raised and lowered the chance of one `person`, and what the decision is.
+        """Say what raised and lowered one person's chance, and what the decision is.
 
-        A person is a row, a dict, or a table with one row. Or pass a whole table, and the `id` to look up
-        among its `ids`, which are as for `predict` and by default its index. `outcome` completes "that
-        person's chance of …".
+        Parameters
+        ----------
+        person
+            A row, a dict, or a table. A table with several rows needs `id`.
+        scores
+            As for `chances`.
+        id
+            The id to look up.
+        ids
+            As for `predict`. By default they are the table's index.
+        outcome
+            What completes "that person's chance of …".
+
+        Returns
+        -------
+        Explanation
+            The explanation, which reads as a few sentences.
         """
         if not isinstance(person := as_pandas(person), pd.DataFrame):
             person = pd.DataFrame([person]) if isinstance(person, dict | pd.Series) else np.atleast_2d(person)
@@ -160,11 +267,23 @@ class FairModel:
         )
 
     def leans_on(self) -> pd.Series:
-        """For each column, how far a chance moves on average if that column alone is somebody else's."""
+        """Measure how far a chance moves, on average, if one column alone is somebody else's.
+
+        Returns
+        -------
+        Series
+            A number for each column, the largest first.
+        """
         return leaning(self._kind.chances_of_made_up, self._kind.typical)
 
     def save(self, path: str | Path) -> None:
-        """Write the model and its certificate as JSON, which `load_model` opens without any table."""
+        """Write the model and its certificate as JSON, which `load_model` opens without any table.
+
+        Parameters
+        ----------
+        path
+            The file.
+        """
         write_model(self, self._kind.stored(), path)
 
     def __repr__(self) -> str:
@@ -217,5 +336,26 @@ def _the_one_row(names: pd.Series, id: object) -> Ints:
 
 
 def load_model(path: str | Path) -> FairModel:
-    """Open what `model.save` wrote. The file is plain data, and opening it runs no code."""
+    """Open a saved model. Its file is plain data, so opening it runs no code.
+
+    Parameters
+    ----------
+    path
+        The file that `model.save` wrote.
+
+    Returns
+    -------
+    FairModel
+        The model.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> model = fl.Interview.scorecard(X, data.y, folder=None).model
+    >>> model.save("model.json")
+    >>> fl.load_model("model.json")
+    FairModel(a scorecard on 3 columns, not certified)
+    """
     return FairModel(*read_model(path))

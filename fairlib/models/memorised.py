@@ -17,7 +17,7 @@ MARGIN = 0.03  # of AUC: so much a better model of the same columns may honestly
 
 
 def seem_memorised(scores: Floats, X: pd.DataFrame, labels: Floats, training: Ints, rows: Ints) -> bool:
-    """Whether the `scores` of `rows` clearly beat two rivals that saw the `training` rows alone."""
+    """Say whether the `scores` of `rows` clearly beat two rivals that saw the `training` rows alone."""
     known = ~np.isnan(labels[rows])
     rows = rows[known]
     truth = labels[rows]

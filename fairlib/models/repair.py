@@ -73,13 +73,13 @@ class Repair:
         return {"column": self.column, "kept": self.kept, "named": self.named, **self.outcomes.plain()}
 
     def beside(self, people: Any, scores: Floats) -> pd.DataFrame:
-        """A table of `people` with their scores, as the policy's rules see it."""
+        """Make a table of `people` with their scores, as the policy's rules see it."""
         table = as_table(people)
         table[self.column] = scores
         return table
 
     def scores(self, source: Any, X: Table, features: Any) -> Floats:
-        """From a `source`, or else from X, or else from the model. A model is shown only its `features`."""
+        """Get the scores from `source`, or else from X, or else by showing the model its `features`."""
         if source is None:
             source = self.column if isinstance(X, pd.DataFrame) and self.column in X else self.fitted
         if source is None:
@@ -103,7 +103,7 @@ class RepairedPolicy(Policy):
         return self.mixed(self.inputs(X, None))
 
     def inputs(self, X: Table, source: Any) -> pd.DataFrame:
-        """New people beside their scores, which are checked like any other column."""
+        """Check new people and their scores, and return them side by side."""
         repair = self.repair
         people = self.schema.conform(X, cuts=cuts_of(self))
         X = self.schema.respelled(X) if isinstance(X := as_pandas(X), pd.DataFrame) else X
@@ -129,7 +129,10 @@ class RepairedPolicy(Policy):
         return self.hypotheses.signals
 
     def _seem_reversed(self, inputs: pd.DataFrame) -> bool:
-        """The rules' last signal is a regression that imitates the scores from all the other columns."""
+        """Say whether the scores run against what the other columns suggest.
+
+        The rules' last signal is a regression that imitates the scores from all the other columns.
+        """
         scores, imitation = self._signals(inputs)[[0, -1]]
         if not (np.ptp(scores) and np.ptp(imitation)):
             return False

@@ -28,7 +28,10 @@ class Picture(str):
 
 
 def points_at(column: Column, knots: Knots, points: Any, table: pd.DataFrame) -> Floats:
-    """Each person's points for one column. They run straight between two knots, and level beyond the last."""
+    """Return each person's points for one column.
+
+    They run straight between two knots, and level beyond the last.
+    """
     if knots[-1] is not None:
         return np.asarray(np.interp(column.read(table), knots, points))
     numbers = column.numbers(table)
@@ -53,7 +56,7 @@ class Scorecard:
     sums: Sequence[list[int]] = ()  # and other sets that always have the same sum
 
     def points_of(self, X: Table) -> Floats:
-        """People × columns."""
+        """Work out the points, with a row for each person and a column for each column."""
         table = as_table(X)
         require_columns(table, [column.name for column in self.columns])
         each = zip(self.columns, self.knots, self.points, strict=True)
@@ -63,7 +66,10 @@ class Scorecard:
         return np.asarray(expit(self.base + self.points_of(X).sum(axis=1)))
 
     def reach(self) -> pd.Series:
-        """σ(u) − σ(v) ≤ tanh((u − v)/4), with equality if u = −v. Columns that change together share one."""
+        """Bound each column's effect by σ(u) − σ(v) ≤ tanh((u − v)/4).
+
+        Columns that change together share one bound.
+        """
         spans = np.array([np.ptp(points) for points in self.points])
         for members in self.dummies:
             spans[members] = np.ptp([0, *(self.points[j][-1] - self.points[j][0] for j in members)])
@@ -77,7 +83,7 @@ class Scorecard:
         return [column.name for j, column in enumerate(self.columns) if not np.ptp(self.points[j])]
 
     def without(self, names: Sequence[str]) -> Self:
-        """The same, with nothing left of these columns, which have no points, but their names."""
+        """Return a copy that keeps nothing but the names of these columns, which have no points."""
         gone = [column.name in names for column in self.columns]
 
         def blanked(lists: list[Any]) -> list[Any]:
@@ -88,7 +94,7 @@ class Scorecard:
         return replace(self, columns=columns, **lists)  # type: ignore[arg-type]
 
     def explain(self, person: pd.DataFrame) -> Explanation:
-        """The move away from the average person's chance, shared out in proportion to the columns' points."""
+        """Share out the move away from the average person's chance, in proportion to the columns' points."""
         points = pd.Series(self.points_of(person)[0], person.columns)
         start, chance = expit([self.base, self.base + points.sum()]).tolist()
         slope = (chance - start) / points.sum() if abs(points.sum()) > 1e-9 else start * (1 - start)

@@ -39,14 +39,42 @@ def twin_report(
     seed: int = 0,
     trust: bool = False,
 ) -> pd.DataFrame:
-    """A row for each column of X: how far a `model`'s chances move if that column alone is somebody else's.
+    """Measure how far a model's chances move if one column alone is somebody else's. It asks nobody.
 
-    Up to `n_twins` twins are drawn for each column, among those that differ and are possible. The table has
-    their number, the mean and the largest gap, and the share of decisions that flip. The model decides by its
-    own rule, unless you give a `cutoff`. The worst example is a `row` of X (a position), the `change`, and
-    the two chances. A column that cannot change alone, such as one of several dummies, takes others with it,
-    and `also changes` names them. `positive` names the model's class, and `trust` is as for the model's
-    `predict`.
+    A column that cannot change alone, such as one of several dummies, takes others with it.
+
+    Parameters
+    ----------
+    model
+        A model with `predict_proba`, or a policy.
+    X
+        The table, with a row for each person.
+    cutoff
+        The chance from which the decision is a yes. By default the model decides by its own rule.
+    positive
+        The label whose chance is judged. By default it is the second of two.
+    n_twins
+        The most twins for each column. Only those who differ, and are possible, count.
+    seed
+        Fixes everything that is drawn at random.
+    trust
+        True accepts input that would be refused as suspect, such as numbers on another scale.
+
+    Returns
+    -------
+    DataFrame
+        A row for each column, with the number of `twins`, their `mean gap` and `largest gap`, and the share
+        whose decision `flips`. The worst example is a `row` of X (a position), the `change`, and the two
+        chances. `also changes` names any columns that go with this one.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> fl.twin_report(LogisticRegression().fit(X, data.y), X).index.tolist()
+    ['months', 'age', 'amount']
     """
     if cutoff is not None:
         number_in("cutoff", cutoff, 0, 1)

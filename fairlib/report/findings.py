@@ -22,9 +22,27 @@ WORSE_BY = {"mean gap": 0.01, "largest gap": 0.05, "flips": 0.01}
 
 
 class Findings:
-    """An `outcome`, with its twins, its rivals and its `groups`, which are as for `write_report`.
+    """Every figure of a report, as tables.
 
-    If the interview was made from scores, it knows only some rows' scores. Pass all of them as `scores`.
+    Parameters
+    ----------
+    outcome
+        The interview's `Outcome`.
+    groups
+        As for `write_report`.
+    scores
+        All the user's own scores. An interview that was made from scores keeps only some of them.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> interview = fl.Interview.scorecard(X, data.y, folder=None, n_questions=3)
+    >>> _ = interview.simulate(fl.SimulatedAuditor(fl.RankDistance(X, ["months"])))
+    >>> findings = fl.report.Findings(fl.interview.Outcome(interview))
+    >>> findings.accuracy.columns.tolist()
+    ['error', 'approval rate', 'AUC', 'right at a cut-off']
     """
 
     def __init__(self, outcome: Outcome, groups: Any = None, scores: Floats | None = None) -> None:
@@ -55,7 +73,7 @@ class Findings:
 
     @cached_property
     def everybody(self) -> pd.DataFrame:
-        """By position in X: the chances before and after, for every row whose score, if needed, is known."""
+        """The chances before and after, by position in X, for every row that can be scored."""
         family = self.interview.family
         scores = self._scores
         rows = np.arange(len(self.interview.X))
@@ -69,10 +87,25 @@ class Findings:
 
     @cached_property
     def accuracy(self) -> pd.DataFrame:
+        """What `Outcome.accuracy` gives for these `chances`."""
         return self.outcome.accuracy(self.chances)
 
     def rates(self, chances: pd.DataFrame, members: Any) -> pd.DataFrame:
-        """For each group, largest first: its `count`, its mean chances, and its shares above the cut-off."""
+        """Work out how each group fares.
+
+        Parameters
+        ----------
+        chances
+            A column for each policy.
+        members
+            Each person's group.
+
+        Returns
+        -------
+        DataFrame
+            A row for each group, the largest first, with its `count`, its mean chances, and its shares above
+            the cut-off.
+        """
         members = np.asarray(members)
         means, passed = (each.groupby(members).mean() for each in (chances, chances >= self.outcome.cutoff))
         table = means.join(passed.add_suffix(" at a cut-off")).assign(count=chances.groupby(members).size())
@@ -80,6 +113,7 @@ class Findings:
 
     @property
     def why_no_twins(self) -> str:
+        """The reason why twins cannot be measured, or "" if they can."""
         if self.interview.X.shape[1] > LIMITS["columns for twins"]:
             return f"the table has more than {LIMITS['columns for twins']} columns"
         if self.model.repair and self.own_model is None:
@@ -88,7 +122,7 @@ class Findings:
 
     @cached_property
     def twins(self) -> pd.DataFrame | None:
-        """A row a column: `twin_report` "before" and "after", and whether it got `worse`.
+        """Each column's `twin_report` before and after, and whether it got `worse`.
 
         Before is the user's own model if the interview holds it, and else the model before any answer. A
         column is never worse if the auditor has called its twins fair, or has made it count for less.
@@ -151,7 +185,7 @@ class Findings:
 
 
 def _as_groups(groups: Any, X: Table) -> pd.DataFrame:
-    """In words, by position in X. Names stand for those columns of X."""
+    """Return each row's groups in words, by position in X. Names stand for those columns of X."""
     table = as_table(X)
     groups = as_pandas(groups)
     names = [groups] if isinstance(groups, str) else groups

@@ -31,11 +31,31 @@ def write_report(
     words: Words | None = None,
     name_people: bool = False,
 ) -> None:
-    """Write what an `interview` asked, changed and certifies as one HTML file, which needs no other.
+    """Write what an interview asked, changed and certifies, as one HTML file that needs no other.
 
-    `groups` holds one or more columns, with a row for each of X, or names some of X's own. Their rates are
-    reported. `outcome` and `words` are as for `panel`. The page names nobody, and shows nobody's row. With
-    `name_people=True` it shows both, for those who were asked about and those whose chances moved most.
+    Parameters
+    ----------
+    interview
+        The interview.
+    path
+        The file.
+    groups
+        Columns with a row for each of X, or the names of some of its own. Their rates are reported.
+    outcome
+        What completes "that person's chance of …".
+    words
+        Plainer names for columns, and for values under keys such as "housing=free".
+    name_people
+        True shows the names and rows of those who were asked about, and of those whose chances moved most.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> interview = fl.Interview.scorecard(X, data.y, folder=None, n_questions=3)
+    >>> _ = interview.simulate(fl.SimulatedAuditor(fl.RankDistance(X, ["months"])))
+    >>> fl.write_report(interview, "report.html", groups=data.groups, outcome="a loan")
     """
     if not isinstance(interview, Interview):
         raise TypeError(f"A report is about an interview, and this is a {type(interview).__name__}.")

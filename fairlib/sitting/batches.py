@@ -43,11 +43,32 @@ class Rounds(IID):
 
 
 class Sitting(Recorded[SittingRecord]):
-    """Build one with `Sitting.teach`, `Sitting.check` or `Sitting.load`.
+    """A sitting is one person's verdicts on a series of batches, which are saved as they are given.
 
-    `game.show()` is the batch to judge, `verdicts` the record so far, and `policy` the current policy.
-    With a folder, it is saved to `path` from the first verdict on.
-    Those methods put together its `record` and its `file`.
+    Begin one with `Sitting.teach` or `Sitting.check`, or open one with `Sitting.load`. A person judges at
+    `panel(sitting)`. `undo()` takes back the last verdict.
+
+    Parameters
+    ----------
+    record, file, X, labels
+        What those three methods put together.
+
+    Attributes
+    ----------
+    game
+        The game. Its `show()` gives the batch to judge.
+    path
+        The file to which it is saved, or None.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> sitting = fl.Sitting.teach(X, data.y, folder=None)
+    >>> sitting.judge(None)  # no unfair pair in the first batch
+    >>> len(sitting.verdicts)
+    1
     """
 
     def __init__(self, record: SittingRecord, file: SittingFile | None, X: Table, labels: Floats) -> None:
@@ -76,12 +97,42 @@ class Sitting(Recorded[SittingRecord]):
         seed: int = 0,
         ids: Values | None = None,
     ) -> Self:
-        """Teach a warm-started `learner` on 70% of the rows of X. The labels y are 0 or 1.
+        """Begin a sitting that teaches a learner, from a warm start, on 70% of the rows.
 
-        If `folder` holds a sitting of this `auditor`, on these data and with these options, the latest is
-        continued. With `folder=None` nothing is saved. `hypotheses` is "scores" or "stumps". There are
-        `n_batches` rounds, drawn with `seed`; `alpha`, `epsilon` and `batch_size` are as in `Settings`.
-        Rows that share one of `ids` stay on one side of the split.
+        If the folder holds a sitting of this auditor, on these data and with these options, the latest is
+        continued.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        y
+            Each row's label, 0 or 1.
+        auditor
+            Whose verdicts these are.
+        folder
+            Where the answers are saved. With None, nothing is.
+        learner
+            "remembering", "hedge" or "ftpl".
+        hypotheses
+            "scores" or "stumps".
+        n_batches
+            The number of batches to judge.
+        alpha
+            α, the gap that a fair policy may add to a pair's distance.
+        epsilon
+            ε, the learner's slack. The auditor objects only beyond α + ε.
+        batch_size
+            k, the number of people in a round.
+        seed
+            Fixes everything that is drawn at random.
+        ids
+            A name for each row. Rows with the same name stay on one side of the split.
+
+        Returns
+        -------
+        Sitting
+            The sitting.
         """
         one_of("learner, which a sitting stores by name,", learner, LEARNERS)
         one_of(
@@ -112,9 +163,23 @@ class Sitting(Recorded[SittingRecord]):
         positive: Label | None = None,
         seed: int = 0,
     ) -> Self:
-        """An acceptance audit of a frozen policy or `model` on all rows of X. `certify` it at the end.
+        """Begin an acceptance audit of a model that does not change, on all rows. `certify` it at the end.
 
-        `positive` names the model's class, and the other options are those of `teach`.
+        Parameters
+        ----------
+        model
+            A policy, a model with `predict_proba`, or a chance for each row.
+        X
+            The table, with a row for each person.
+        auditor, folder, n_batches, alpha, epsilon, batch_size, seed
+            As for `teach`.
+        positive
+            The label whose chance is judged. By default it is the second of two.
+
+        Returns
+        -------
+        Sitting
+            The sitting.
         """
         settings = _settings(alpha, epsilon, batch_size, n_batches)
         frozen = probabilities_of(model, X, positive)
@@ -125,9 +190,19 @@ class Sitting(Recorded[SittingRecord]):
 
     @classmethod
     def load(cls, path: str | Path, X: Table, y: Values | None = None) -> Self:
-        """Continue the sitting saved at `path`, on its own X and y. Nothing is fitted or written.
+        """Open a saved sitting, to read it or to go on. Nothing is fitted or written.
 
-        Columns of X that the sitting did not use are ignored.
+        Parameters
+        ----------
+        path
+            Its file.
+        X, y
+            The table and the labels that it was made on. Further columns are ignored.
+
+        Returns
+        -------
+        Sitting
+            The sitting.
         """
         file = SittingFile(Path(path))
         record = SittingRecord(**file.read("sitting"))
@@ -143,11 +218,12 @@ class Sitting(Recorded[SittingRecord]):
 
     @property
     def finished(self) -> bool:
+        """Whether every batch has been judged."""
         return self.game.round == self.n_batches
 
     @property
     def verdicts(self) -> list[Judged]:
-        """For each round: the rows shown, their probabilities, and the pair objected to, if any."""
+        """Each round's rows, their probabilities as shown, and the pair objected to, if any."""
         return list(self.record.verdicts)
 
     @property
@@ -164,7 +240,20 @@ class Sitting(Recorded[SittingRecord]):
         return FairModel(self.policy, schema, typical_people(schema.columns, people), self.seed, why)
 
     def judge(self, verdict: Verdict, *, simulated: bool = False) -> Complaint | None:
-        """Take None, or two positions in the batch. If this fails, neither sitting nor file has changed."""
+        """Judge the present batch. If this fails, neither the sitting nor its file has changed.
+
+        Parameters
+        ----------
+        verdict
+            None, or the positions in the batch of two people who were treated unfairly.
+        simulated
+            Whether a program gave this answer.
+
+        Returns
+        -------
+        Complaint or None
+            The complaint, or None.
+        """
         _, shown = self.game.show()
         if verdict is not None and self.game.complaint(verdict, shown) is None:
             gap = 100 * abs(shown[verdict[0]] - shown[verdict[1]])
@@ -176,21 +265,53 @@ class Sitting(Recorded[SittingRecord]):
         return self._take(verdict, simulated)
 
     def simulate(self, auditor: Auditor, n_batches: int | None = None) -> Self:
-        """Let a program give the next verdicts, marked as simulated. Refused once a person has given any."""
+        """Let a program give the next verdicts. That is refused once a person has given any.
+
+        Parameters
+        ----------
+        auditor
+            A function `(batch, probabilities)` that gives a verdict.
+        n_batches
+            How many batches it judges. By default it goes on to the end.
+
+        Returns
+        -------
+        Sitting
+            The sitting itself.
+        """
         return self._simulate(auditor, n_batches)
 
     def start_again(self, learner: str | None = None) -> None:
-        """Go back to the first batch, in a new file, optionally with another learner."""
+        """Go back to the first batch, in a new file.
+
+        Parameters
+        ----------
+        learner
+            The name of another learner to teach.
+        """
         if learner and self.learner:
             one_of("learner", learner, LEARNERS)
         self._begin_again(replace(self.record.blank(), learner=self.learner and (learner or self.learner)))
 
     def errors(self) -> pd.Series:
-        """Expected error on the held-out people: now, at the start, unconstrained, constant and cautious."""
+        """Measure the expected error on the held-out people.
+
+        Returns
+        -------
+        Series
+            The errors of the policy "now" and "at the start", and of the "unconstrained", "constant" and
+            "cautious policy".
+        """
         return self._comparison.errors(self._chances_of(self.held_out)).rename(None)
 
     def unmet(self) -> pd.Series:
-        """For the same policies, how many complaints concern a gap that is still over its limit."""
+        """Count the complaints whose pair still has a wider gap than the complaint allows.
+
+        Returns
+        -------
+        Series
+            That count, for the same policies as in `errors`.
+        """
         complaints = self.game.complaints
         settings = self.game.settings
         rows = np.array([self.game.rows[t, [c.higher, c.lower]] for t, c in complaints.items()], np.intp)
@@ -200,7 +321,13 @@ class Sitting(Recorded[SittingRecord]):
         return gaps.gt(limits, axis=0).sum()
 
     def mean_move(self) -> float:
-        """Measure how far the verdicts have moved a held-out person's chance, on average."""
+        """Measure how far the verdicts have moved a held-out person's chance, on average.
+
+        Returns
+        -------
+        float
+            The mean size of the change.
+        """
         chances = self._chances_of(self.held_out)
         return float((chances["now"] - chances["at the start"]).abs().mean())
 
@@ -287,7 +414,7 @@ def _settings(alpha: float, epsilon: float, batch_size: int, n_batches: int) -> 
 def _request(
     X: Table, labels: Floats, auditor: str, learner: str | None, settings: Settings, seed: int, model: Any
 ) -> SittingRecord:
-    """Which sitting was asked for."""
+    """Make the record of the sitting that was asked for, before anything is fitted."""
     whole_number("seed", seed, 0)
     data = fingerprint(as_table(X), labels)
     game = [float(settings.alpha), float(settings.epsilon), settings.batch_size, settings.n_rounds]

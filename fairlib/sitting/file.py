@@ -56,7 +56,7 @@ class SittingFile:
 
     @classmethod
     def new(cls, folder: Path, series: str) -> "SittingFile":
-        """The next file of the series. Nothing is written yet."""
+        """Name the next file of a series. Nothing is written yet."""
         number = max(_numbered(folder, series), default=(0,))[0] + 1
         now = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
         return cls(folder / f"{series}.{now}-{number:03}-{secrets.token_hex(2)}.json")
@@ -91,7 +91,30 @@ class SittingFile:
 
 
 def saved_records(folder: str | Path, auditor: str) -> pd.DataFrame:
-    """The readable sittings and interviews of one `auditor` in a `folder`, the most recently saved first."""
+    """List one auditor's readable sittings and interviews.
+
+    Parameters
+    ----------
+    folder
+        Where they were saved.
+    auditor
+        Whose they are.
+
+    Returns
+    -------
+    DataFrame
+        A row for each, the most recently saved first.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> interview = fl.Interview.scorecard(X, data.y, folder="sittings")
+    >>> interview.answer("fair")
+    >>> fl.sitting.saved_records("sittings", "me").verdicts.tolist()
+    [1]
+    """
     rows = []
     for path in sorted(Path(folder).expanduser().glob(f"{_slug(auditor)}-*.json"), key=os.path.getmtime):
         with suppress(Unreadable):
@@ -103,7 +126,7 @@ def saved_records(folder: str | Path, auditor: str) -> pd.DataFrame:
 
 
 def saved_kind(path: Path) -> str:
-    """Whether a file is an "interview" or a "sitting". Anything else is left for the reader to refuse."""
+    """Say whether a file is an "interview" or a "sitting". Anything else is left for the reader to refuse."""
     with suppress(ValueError, LookupError, TypeError):
         if json.loads(path.expanduser().read_bytes())["kind"] == "interview":
             return "interview"
@@ -111,7 +134,7 @@ def saved_kind(path: Path) -> str:
 
 
 def series_name(auditor: str, request: Any) -> str:
-    """What the files of one auditor, on the same data with the same options, have in common."""
+    """Name the series of one auditor's files that have the same data and the same options."""
     return f"{_slug(auditor)}-{digest([auditor, request])[:8]}"
 
 
@@ -124,13 +147,13 @@ def latest(folder: Path, series: str) -> Path | None:
 
 
 def _numbered(folder: Path, series: str) -> list[tuple[int, Path]]:
-    """By the series' own count, since a clock can be set back. A copy has another name, and no number."""
+    """List a series' files with their counts, since a clock can be set back. A renamed copy has no count."""
     paths = replaceable(folder, f"{series}.*.json")
     return [(int(named[1]), path) for path in paths if (named := OUR_NAME.fullmatch(path.name))]
 
 
 def fingerprint(table: pd.DataFrame, labels: Floats) -> Fingerprint:
-    """A hash of each column's values, which depends neither on dtypes nor on any library's version."""
+    """Hash each column's values, in a way that depends neither on dtypes nor on any library's version."""
     columns = {}
     for name, values in table.items():
         column = Column.learn(values)

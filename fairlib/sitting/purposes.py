@@ -53,7 +53,7 @@ class Teaching:
         return self.game.policy
 
     def mending(self, before: Any) -> Mending | None:
-        """What the last round's complaint, if any, did to the policy `before` it."""
+        """Say what the last round's complaint, if any, did to the policy `before` it."""
         if not (complaint := self.game.complaints.get(self.game.round - 1)):
             return None
         played = self.game.log[-1]

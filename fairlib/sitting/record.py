@@ -38,7 +38,7 @@ class Record:
         return any(entry["simulated"] for entry in self.verdicts)
 
     def blank(self) -> Self:
-        """The record as it was before anything was shown."""
+        """Return the record as it was before anything was shown."""
         emptied: dict[str, Any] = {name: [] for name in self.ANSWERED}
         return replace(self, **emptied)
 

@@ -17,7 +17,7 @@ R = TypeVar("R", bound=Record)
 
 
 def continued_or_begun(asked: R, folder: Folder, plan: Callable[[], R]) -> tuple[R, SittingFile | None]:
-    """The folder's latest record of this series, or else a newly planned one. Nothing is written.
+    """Return the folder's latest record of this series, or else a newly planned one. Nothing is written.
 
     A person may be about to answer, so a program's answers are left out. `simulate` takes those up again.
     """
@@ -74,7 +74,7 @@ class Recorded(ABC, Generic[R]):
 
     @abstractmethod
     def _would_repeat(self, auditor: Auditor) -> bool:
-        """Whether this program gives the recorded answers, when it is shown the same people."""
+        """Say whether this program gives the recorded answers, when it is shown the same people."""
 
     def _take_up_trial(self) -> None:
         """Go on from the series' latest file, if a program gave all its answers."""
@@ -113,7 +113,7 @@ class Recorded(ABC, Generic[R]):
         self.record = record
 
     def _begin_again(self, record: R) -> None:
-        """In the series' next file, which is saved at once, so that a reload finds it."""
+        """Start in the series' next file, which is saved at once, so that a reload finds it."""
         file = self._file and SittingFile.new(self._file.path.parent, record.series)
         if file:
             file.write(vars(record))

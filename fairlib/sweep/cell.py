@@ -29,9 +29,9 @@ Measures = Mapping[str, Callable[..., float]]
 def run_cell(
     seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n_points: int
 ) -> dict[str, Any]:
-    """The `measures`, the `curves`, and a `trace`: a hash of all that happened.
+    """Run one cell, and return its `measures`, its `curves`, and a `trace`.
 
-    One failure costs only itself.
+    The trace is a hash of all that happened. A failure is returned too, so that it stops no other cell.
     """
     try:
         train, test = split_rows(len(X), seed)
@@ -116,7 +116,7 @@ def _interview(interview: Interview, auditor: Auditor, judged: Any, n_points: in
 
 
 def _described(auditor: Any, X: Table) -> Any:
-    """Its kind, and a hash of its distance on 500 pairs, which tells it from others of that kind."""
+    """Describe an auditor by its kind, and by a hash of its distance on 500 pairs."""
     if not hasattr(auditor, "distance"):
         return named(auditor)
     distances = between_rows(auditor.distance, X)(*np.random.RandomState(0).randint(len(X), size=(2, 500)))

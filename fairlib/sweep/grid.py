@@ -25,7 +25,7 @@ class Configuration(NamedTuple):
 
 
 def configurations(model: Any, grid: Mapping[str, Any]) -> list[Configuration]:
-    """A name that the model lacks is an option of the learner.
+    """List every combination in a grid. A name that the model lacks is an option of the learner.
 
     A learner without that option runs only once.
     """
@@ -58,7 +58,7 @@ def configurations(model: Any, grid: Mapping[str, Any]) -> list[Configuration]:
 
 
 def with_values(labels: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
-    """The labels and, where a label stands for something else, that value as well."""
+    """Return the labels and, where a label stands for something else, that value as well."""
     return labels | {
         f"{n}_value": settings[n] for n, label in labels.items() if settings.get(n, label) != label
     }

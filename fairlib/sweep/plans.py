@@ -15,10 +15,25 @@ from ..tables import split_rows
 
 @dataclass(eq=False)
 class InterviewPlan(BaseEstimator):  # type: ignore[misc]
-    """Hand this to `run_sweep` in place of a model, to sweep simulated runs of `Interview.teach`.
+    """Simulated runs of `Interview.teach`. Hand this to `run_sweep` in place of a model.
 
-    `auditor` answers. `n_questions`, `n_checks`, `questions` and `hypotheses` are the interview's options,
-    and so is any field of a subclass that has an option's name.
+    Any field of a subclass that has the name of an interview's option is passed on too.
+
+    Parameters
+    ----------
+    auditor
+        The program that answers.
+    n_questions, n_checks, alpha, epsilon, questions, hypotheses
+        The interview's options.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["months"]))
+    >>> fl.sweep.InterviewPlan(auditor, n_questions=5).begin(X, data.y, seed=0).progress
+    (0, 5)
     """
 
     kind: ClassVar[str] = "teach"
@@ -31,6 +46,22 @@ class InterviewPlan(BaseEstimator):  # type: ignore[misc]
     hypotheses: Any = None
 
     def begin(self, X: Frame, y: Floats, seed: int) -> Interview:
+        """Begin one interview by this plan.
+
+        Parameters
+        ----------
+        X
+            The table, with a row for each person.
+        y
+            Each row's label, 0 or 1.
+        seed
+            Fixes everything that is drawn at random.
+
+        Returns
+        -------
+        Interview
+            The interview, before any answer.
+        """
         start = getattr(Interview, self.kind)
         # The labels already stand for `positive`, and a class that this kind cannot take must be refused.
         taken = {*inspect.signature(start).parameters, "hypotheses"} - {"auditor", "positive"}
@@ -44,9 +75,24 @@ class InterviewPlan(BaseEstimator):  # type: ignore[misc]
 
 @dataclass(eq=False)
 class RepairPlan(InterviewPlan):
-    """The same, for `Interview.repair`: `auditor`, `n_questions`, `n_checks` and `questions` are as there.
+    """Simulated runs of `Interview.repair`, for a sweep.
 
-    `scores` names a column of X, or is a classifier, which is fitted to each seed's training rows.
+    Parameters
+    ----------
+    auditor, n_questions, n_checks, alpha, epsilon, questions, hypotheses
+        As for `InterviewPlan`.
+    scores
+        The name of a column of X, or a classifier, which is fitted to each seed's training rows.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["months"]))
+    >>> plan = fl.sweep.RepairPlan(auditor, scores="risk")
+    >>> plan.begin(X.assign(risk=1 - X.months / 100), data.y, seed=0).model
+    FairModel(a repair on 3 columns, not certified)
     """
 
     kind: ClassVar[str] = "repair"
@@ -55,9 +101,23 @@ class RepairPlan(InterviewPlan):
 
 @dataclass(eq=False)
 class ScorecardPlan(RepairPlan):
-    """The same, for `Interview.scorecard`, with its `ignore` and `monotone`. Without `scores` it uses labels.
+    """Simulated runs of `Interview.scorecard`, for a sweep.
 
-    `auditor`, `n_questions`, `n_checks` and `questions` are as for `InterviewPlan`.
+    Parameters
+    ----------
+    auditor, n_questions, n_checks, alpha, epsilon, questions, hypotheses, scores
+        As for `RepairPlan`. Without scores, it learns from the labels.
+    ignore, monotone
+        As for `Interview.scorecard`.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["months"]))
+    >>> fl.sweep.ScorecardPlan(auditor, ignore=["age"]).begin(X, data.y, seed=0).model.reach().age.item()
+    0.0
     """
 
     kind: ClassVar[str] = "scorecard"

@@ -39,18 +39,49 @@ def run_sweep(
     measures: Measures | None = None,
     curves: bool | int = False,
 ) -> pd.DataFrame:
-    """A row for each seed and each combination in `grid`, from a copy of `model` or of an `InterviewPlan`.
+    """Run a model for each combination of options and each seed, and measure it on held-out rows.
 
-    `grid` maps the model's parameters, or a learner's own options, to lists of values or to dicts from a
-    label to a value. A seed fixes the 70/30 split and the arrivals, so rows with one seed are paired.
-    `error`, `constant_error`, `cautious_error` and `beta` are on held-out rows; `beta` needs an auditor with
-    a `distance`. Each of `measures` is called as `measure(fitted, X_held_out, y_held_out)`, and gives a
-    column. `curves` keeps regret and complaints at 50 evenly spaced rounds, or at that many. A cell that
-    raises has its reason in `failure` and `traceback`.
+    A seed fixes the 70/30 split and the arrivals, so rows with the same seed are paired.
 
-    Finished cells are kept in the folder `store`. A cell is reused only if your code, and the values that it
-    refers to, are unchanged. Seed 0 of each configuration is always run again, and must also go exactly as it
-    did before. The number of reused cells is printed, and kept in the table's `attrs["reused"]`.
+    Parameters
+    ----------
+    model
+        An `AuditedClassifier` or an `InterviewPlan`, which is copied for each run.
+    X
+        The table, with a row for each person.
+    y
+        Each row's label.
+    grid
+        For each of the model's parameters, or of a learner's own options, a list of values, or a dict that
+        names them.
+    seeds
+        How many seeds each combination is run with.
+    store
+        A folder for finished cells. One is reused only if your code and the values that it refers to are
+        unchanged, and if seed 0, which is always run again, goes as it did before.
+    n_jobs
+        How many processes to use.
+    measures
+        More columns, by name. Each is a function `(fitted, X_held_out, y_held_out)`.
+    curves
+        True keeps regret and complaints at 50 evenly spaced rounds, and a number at that many.
+
+    Returns
+    -------
+    DataFrame
+        A row for each run, with its `error`, `constant_error` and `cautious_error`, and its `beta` if the
+        auditor has a `distance`. A run that raised has its reason in `failure` and `traceback`.
+        `attrs["reused"]` counts the cells that came from the store.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> model = fl.AuditedClassifier(auditor, hypotheses="stumps", n_rounds=20)
+    >>> results = fl.run_sweep(model, data.X, data.y, {"learner": ["hedge", "ftpl"]}, seeds=2)
+    >>> results.learner.tolist()
+    ['hedge', 'hedge', 'ftpl', 'ftpl']
     """
     whole_number("seeds", seeds, 1)
     n_points = N_POINTS if curves is True else curves or 0
@@ -71,11 +102,11 @@ def run_sweep(
 
     @cache
     def code(position: int) -> str:
-        """A hash of a configuration's code, taken once its first seed has shown which values it changes."""
+        """Hash a configuration's code, once its first seed has shown which values it changes as it runs."""
         return hash_of(unchanged(code_before[position], snapshot([plans[position].model, measures])))
 
     def stored(cell: Cell) -> tuple[Path, dict[str, Any]] | None:
-        """Its file and description, given how its configuration's first seed went."""
+        """Return a cell's file and description, which depend on how its configuration's first seed went."""
         plan = plans[cell[0]]
         trace = done[cell[0], 0]["trace"]
         if not (store and trace):
@@ -120,7 +151,28 @@ def run_sweep(
 
 
 def curves_of(results: pd.DataFrame) -> pd.DataFrame:
-    """The curves in a sweep's `results`, as a table with a row for each run and kept round."""
+    """Turn the curves of a sweep into one table.
+
+    Parameters
+    ----------
+    results
+        What `run_sweep` gave, with `curves=True`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each run and each round that was kept.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> model = fl.AuditedClassifier(auditor, hypotheses="stumps", n_rounds=20)
+    >>> results = fl.run_sweep(model, data.X, data.y, {"learner": ["hedge"]}, seeds=1, curves=2)
+    >>> fl.sweep.curves_of(results)["round"].tolist()
+    [0, 10, 20]
+    """
     if "curves" not in results:
         raise ValueError("This sweep kept no curves. Run it with curves=True.")
     runs = results.dropna(subset="curves").reset_index(drop=True)

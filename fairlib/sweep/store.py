@@ -43,10 +43,29 @@ def write_cell(path: Path, record: dict[str, Any]) -> None:
 
 
 def read_sweep(store: str | Path) -> pd.DataFrame:
-    """Every cell in the folder `store`, whatever sweep or version wrote it, without running anything.
+    """Read every cell in a store, whatever sweep or version wrote it, without running anything.
 
-    Each row has all its model's parameters. If a learner has behaved differently since it was first stored,
-    its later rows name it "Mine (revision 2)" and so on.
+    Parameters
+    ----------
+    store
+        The folder.
+
+    Returns
+    -------
+    DataFrame
+        A row for each cell, with all its model's parameters. If a learner has behaved differently since it
+        was first stored, its later rows name it "Mine (revision 2)" and so on.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> model = fl.AuditedClassifier(auditor, hypotheses="stumps", n_rounds=20)
+    >>> _ = fl.run_sweep(model, data.X, data.y, {"learner": ["hedge"]}, seeds=2, store="sweeps")
+    Reused 0 of 2 cells from the store.
+    >>> len(fl.read_sweep("sweeps"))
+    2
     """
     paths = sorted(Path(store).expanduser().glob("*.json"))
     if not (records := [record for path in paths if (record := read_cell(path))]):

@@ -23,7 +23,7 @@ def anonymous_columns(table: pd.DataFrame) -> list[Column]:
 
 
 def anonymous(column: Column, table: pd.DataFrame, owners: Any = None) -> Column:
-    """The `column` that was learned from `table`, without its rare values. One of `owners` counts once."""
+    """Remove the rare values from a column that was learned from `table`. Each of `owners` counts once."""
     declared = column.ordered and column.levels  # an ordered category's levels are nobody's values
     if declared or len(table) < LEAST_ROWS:
         return column
@@ -39,7 +39,7 @@ def anonymous(column: Column, table: pd.DataFrame, owners: Any = None) -> Column
 
 
 def blurred(people: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
-    """Some `people`, with stand-ins for the values that are rare in the `table`."""
+    """Replace these people's values by stand-ins, where they are rare in the `table`."""
     shown = people.astype(object)
     for name, values in people.items():
         if values.dtype.kind in "iuf":
@@ -51,7 +51,7 @@ def blurred(people: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def stand_ins(numbers: Any, held: Floats) -> list[float]:
-    """Each of `numbers` as it is or, if only a few of those `held` equal it, a round number near it."""
+    """Replace each number that only a few of those `held` equal by a round number near it."""
     held = np.sort(held)
     numbers = np.asarray(numbers, float)
     rare = _are_rare(numbers, held)
@@ -67,7 +67,7 @@ def _are_rare(numbers: Floats, held: Floats) -> Any:
 
 
 def _round_near(number: float, held: Floats) -> float:
-    """The roundest number in the span of the next five people or, in a long table, the next 0.5%."""
+    """Find the roundest number in the span of the next five people or, in a long table, the next 0.5%."""
     place = int(held.searchsorted(number))
     size = max(min(len(held) // 200, place, len(held) - place), LEAST_SHARING)
     low, high = held[: place + size][-size:][[0, -1]]

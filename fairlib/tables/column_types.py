@@ -58,7 +58,7 @@ def _without_unit(text: pd.Series) -> tuple[pd.Series, str, pd.Series]:
 
 
 def _common_sign(text: pd.Series) -> tuple[str, pd.Series]:
-    """The column's currency or per cent sign, and who differs.
+    """Return the column's currency or per cent sign, and who differs.
 
     Leaving off a per cent sign changes a value.
     """
@@ -82,7 +82,7 @@ def _undressed(text: pd.Series) -> pd.Series:
 
 
 def _unmistakable(number: float | Decimal) -> str:
-    """A stored number with no decimal mark, such as 1234e-3, so that it fits a file with either."""
+    """Write a stored number with no decimal mark, such as 1234e-3, so that it fits a file with either."""
     sign, digits, exponent = Decimal(str(number)).as_tuple()
     return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
 
@@ -123,7 +123,7 @@ class Cells:
         return f"dates such as {form.replace('0', '01').replace('a', 'Jan').replace('A', '2001')}"
 
     def dropped(self) -> str | None:
-        """What the cells held besides their numbers, if anything."""
+        """Say what the cells held besides their numbers, if anything."""
         if self.numeric and self.text.head(1000).str.fullmatch(PADDED).any():
             return f"Column {self.name!r} lost its leading zeros. For ids or codes, pass text={self.name!r}."
         return (
@@ -133,7 +133,7 @@ class Cells:
         )
 
     def require_plain_amounts(self) -> None:
-        """Amounts such as 50k, or in several units, would pass for other numbers or for categories."""
+        """Refuse amounts such as 50k, or in several units, which would pass for other values."""
         written = self.text[self.filled].head(100)
         multiples = written.str.fullmatch(MULTIPLE)
         amounts = multiples | written.str.extract(UNIT).notna().any(axis=1)
@@ -147,7 +147,10 @@ class Cells:
             )
 
     def _filled(self, missing: Collection[str]) -> pd.Series:
-        """A word for a gap is a value if it looks like the column's other codes, as NA does beside EU."""
+        """Say which cells are no gaps.
+
+        A word for a gap is a value if it looks like the column's other codes, as NA does beside EU.
+        """
         folded = self.text.str.casefold()
         named = folded.isin(["", *map(fold, missing)])
         gaps = named | folded.isin([] if self.is_text else GAPS)
@@ -158,7 +161,7 @@ class Cells:
         return ~gaps
 
     def _holds_ids(self) -> bool:
-        """Whether the column is named like an id, or its cells seldom repeat and look like no plain words."""
+        """Say whether the column is named like an id, or holds codes that seldom repeat."""
         written = self.text[self.filled]
         n_distinct = written.str.casefold().nunique()
         seldom_repeat = n_distinct >= self.counts[self.filled].sum() / 2
@@ -166,7 +169,7 @@ class Cells:
         return bool(ID_NAME.fullmatch(self.name) or (seldom_repeat and coded))
 
     def _would_merge_ids(self) -> bool:
-        """Whether two ids would be the same number, as 0123 and 123 would, or 12E3 and 12000."""
+        """Say whether two ids would be the same number, as 0123 and 123 would, or 12E3 and 12000."""
         written = self.text[self.filled].drop_duplicates()
         if written.empty or not written.str.fullmatch(r"\d+(?:[eE]\d+)?").all():
             return False
@@ -231,7 +234,7 @@ def typed_columns(
     missing: Collection[str] = (),
     expected: Mapping[str, str] | None = None,
 ) -> tuple[dict[str, pd.Series], dict[str, Any]]:
-    """The columns of a grid of text, and how they were read. A file has only one decimal mark.
+    """Return the columns of a grid of text, and how they were read. A file has only one decimal mark.
 
     Numbers that are of their `expected` kind, as in an earlier file, are read as they were then.
     """

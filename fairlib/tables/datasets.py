@@ -25,9 +25,23 @@ class Dataset:
 
 
 def load_dataset(name: str) -> Dataset:
-    """Load "german", "compas" or "adult".
+    """Load one of the three tables that come with the course.
 
-    >>> load_dataset("compas").X.shape
+    Parameters
+    ----------
+    name
+        "german", "compas" or "adult".
+
+    Returns
+    -------
+    Dataset
+        Its features `X`, its labels `y`, its `groups`, and the columns that are `relevant` to our simulated
+        auditors.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> fl.load_dataset("compas").X.shape
     (7214, 6)
     """
     one_of("name", name, DATASETS)

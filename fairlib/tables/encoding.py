@@ -48,7 +48,7 @@ class Column:
         return bool(self.knots)
 
     def numbers(self, table: pd.DataFrame) -> Floats:
-        """Each person's number or code. It is NaN for a gap, and for a category that is not listed."""
+        """Return each person's number or code. It is NaN for a gap, and for a category that is not listed."""
         values = table[self.name]
         return _codes(values, self.levels) if self.levels else as_numbers(values)
 
@@ -60,27 +60,27 @@ class Column:
         return np.asarray(np.interp(numbers, self.knots, self.ranks))
 
     def regressors(self, numbers: Floats) -> Floats:
-        """What a regression sees, a row each: the percentile rank, or an indicator for each category."""
+        """Return what a regression sees: percentile ranks, or a row of indicators for each category."""
         if self.ordered:
             return self.rank(numbers)[None]
         return np.equal.outer(np.arange(len(self.levels)), numbers).astype(float)
 
 
 def is_flag(numbers: Floats) -> bool:
-    """Whether a column has gaps, and only one number. All that it says is then who has a gap."""
+    """Say whether a column has gaps, and only one number. All that it says is then who has a gap."""
     known = numbers[~np.isnan(numbers)]
     return bool(0 < len(known) < len(numbers) and known.min() == known.max())
 
 
 def known_numbers(numbers: Floats) -> Floats:
-    """A column's numbers in order, without its gaps, unless they are a flag's blanks."""
+    """Return a column's numbers in order, without its gaps, unless they are a flag's blanks."""
     numbers = np.nan_to_num(numbers, nan=_blank_of(numbers)) if is_flag(numbers) else numbers
     known = np.sort(numbers[~np.isnan(numbers)])
     return known if len(known) else np.zeros(1)
 
 
 def ranks_among(known: Floats, knots: Floats) -> list[float]:
-    """The percentile rank of each knot among the sorted numbers `known`."""
+    """Return the percentile rank of each knot among the sorted numbers `known`."""
     ranks = (known.searchsorted(knots, "left") + known.searchsorted(knots, "right")) / (2 * len(known))
     return list(ranks.tolist())
 
@@ -106,7 +106,7 @@ def regressors_of(columns: list[Column], numbers: Floats) -> Floats:
 
 
 def row_draws(columns: list[Column], X: Table, seed: int) -> Floats:
-    """A uniform number for each row, from the seed and its values alone: not its position, nor its dtypes."""
+    """Draw a uniform number for each row, from the seed and its values alone: not its position or dtypes."""
     table = as_table(X)
     require_columns(table, [column.name for column in columns])
     plain = {c.name: as_words(table[c.name]).array if c.levels else c.read(table) + 0.0 for c in columns}
@@ -116,7 +116,7 @@ def row_draws(columns: list[Column], X: Table, seed: int) -> Floats:
 
 
 def as_text(values: pd.Series) -> pd.Series:
-    """A gap stays a gap, where pandas 2 would make it the word "nan"."""
+    """Turn a column into text. A gap stays a gap, where pandas 2 would make it the word "nan"."""
     return values.astype("str").where(values.notna())
 
 

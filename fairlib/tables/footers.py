@@ -15,7 +15,7 @@ PLENTY_ADDED = 10
 
 
 def above_footer(cells: pd.DataFrame) -> pd.DataFrame:
-    """The rows of people. A row is judged by what it holds, and never by a word such as "Total"."""
+    """Keep the rows of people. A row is judged by what it holds, and never by a word such as "Total"."""
     while len(cells) > 1 and (kind := "a note" if _is_note(cells) else "a total" if _is_total(cells) else ""):
         warnings.warn(
             f"Row {cells.index[-1]} is {kind}, and was left out: {cells.iloc[-1, 0]!r}.", stacklevel=3
@@ -25,7 +25,10 @@ def above_footer(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def _is_note(cells: pd.DataFrame) -> bool:
-    """A note fills only the first cell. Unlike somebody's id, it is a phrase, or a line of dashes."""
+    """Say whether the last row is a note.
+
+    A note fills only the first cell. Unlike somebody's id, it is a phrase, or a line of dashes.
+    """
     first, *others = (str(cell).strip() for cell in cells.iloc[-1])
     if not others or any(others):
         return False
@@ -53,7 +56,7 @@ def _is_total(cells: pd.DataFrame) -> bool:
 
 
 def _readings(cells: pd.Series) -> list[Floats]:
-    """A column's numbers under each decimal mark that fits, if its last cell holds one. A gap is 0."""
+    """Read a column's numbers under each decimal mark that fits, if its last cell holds one. A gap is 0."""
     try:
         column = Cells("", cells, is_text=False)
     except ValueError:  # a total's label stands among numbers

@@ -45,7 +45,10 @@ class Served:
 
 
 def in_its_order(model: Any, X: Any) -> Any:
-    """The columns that the model was fitted to, in their order. LightGBM, for one, reads by position."""
+    """Select the columns that the model was fitted to, in their order.
+
+    LightGBM, for one, reads by position.
+    """
     of_catboost = getattr(model, "feature_names_", None) or []
     fitted = list(getattr(model, "feature_names_in_", of_catboost))
     given = list(getattr(X, "column_names", getattr(X, "columns", [])))
@@ -80,7 +83,10 @@ def _with_dtype(values: pd.Series, dtype: Any) -> Any:
 
 
 def _as_categories(values: pd.Series, dtype: pd.CategoricalDtype) -> pd.Categorical:
-    """The known categories keep their codes, and any others follow them."""
+    """Turn a column into the model's categories.
+
+    The known categories keep their codes, and any others follow them.
+    """
     known = pd.Series(dtype.categories)
     words = as_words(values).where(values.notna())
     others = words[~words.isin(as_words(known))].dropna().drop_duplicates()

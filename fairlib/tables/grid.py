@@ -18,7 +18,7 @@ class Grid(NamedTuple):
 
 
 def require_a_table(rows: int, columns: int, filled: int) -> None:
-    """A small file can stand for a vast grid, which must be refused before it is built."""
+    """Refuse a vast grid before it is built, since a small file can stand for one."""
     within_limit("columns", columns)
     if rows * columns > max(FEW_CELLS, filled / LEAST_FILLED):
         raise ValueError(

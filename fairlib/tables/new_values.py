@@ -14,7 +14,7 @@ TRUTHS = {"true": 1.0, "false": 0.0}
 
 
 def as_in_training(column: Column, values: pd.Series, cuts: Sequence[float]) -> pd.Series:
-    """The same values, in training's spelling and precision. If they already are, this is `values` itself."""
+    """Put values into training's spelling and precision. If they already are, return `values` itself."""
     if column.levels:
         distinct = values.drop_duplicates()
         if as_words(in_known_spelling(distinct, column.levels)).tolist() == as_words(distinct).tolist():
@@ -39,7 +39,7 @@ def in_known_spelling(values: pd.Series, levels: list[str]) -> pd.Series:
 
 
 def _at_precision(values: pd.Series, knots: Floats, cuts: Sequence[float]) -> pd.Series:
-    """A rule's cut is somebody's own value, so the last digits decide on which side that person falls."""
+    """Bring numbers to training's precision, since the last digit can decide their side of a cut."""
     numbers = as_numbers(values)
     if _were_single(knots):
         return pd.Series(numbers.astype(np.float32).astype(float), values.index)
@@ -52,7 +52,7 @@ def _at_precision(values: pd.Series, knots: Floats, cuts: Sequence[float]) -> pd
 
 
 def _were_single(numbers: Floats) -> bool:
-    """Whether they have been stored in single precision, where 0.1 becomes 0.10000000149."""
+    """Say whether numbers have been stored in single precision, where 0.1 becomes 0.10000000149."""
     with np.errstate(over="ignore"):
         fit = np.array_equal(numbers.astype(np.float32), numbers, equal_nan=True)
     fractions = numbers[numbers % 1 > 0][:200] if fit else numbers[:0]

@@ -39,7 +39,10 @@ class TwoClasses:
 
     @classmethod
     def of(cls, scores: pd.Series, positive: Label | None = None, y: Values | None = None) -> Self:
-        """Words are decisions, and so are whole numbers if one of them is named as `positive`."""
+        """Work out the two classes from a column of scores.
+
+        Words are decisions, and so are whole numbers if one of them is named as `positive`.
+        """
         if scores.dtype.kind not in "iuf" or (positive is not None and (scores % 1 == 0).all()):
             distinct = scores.dropna().drop_duplicates()
             classes = sorted(distinct[~_folded(distinct).duplicated()].tolist(), key=str)
@@ -59,7 +62,7 @@ class TwoClasses:
 
     @classmethod
     def of_labels(cls, y: Values, positive: Label | None) -> Self:
-        """Without a `positive`, the labels are 0 and 1."""
+        """Work out the two classes from labels. Without a `positive`, the labels are 0 and 1."""
         labels = pd.Series(np.ravel(y))
         if labels.nunique() > 2 and _folded(labels.dropna()).nunique() > 2:
             raise ValueError(
@@ -97,7 +100,10 @@ class TwoClasses:
         return np.asarray(words.isin(_folded([self.positive])), float)
 
     def labels(self, y: Values, X: Table, *, gaps: bool = False) -> Floats:
-        """1 for `positive`. If y does not hold the classes, it must be 0 or 1 already. `gaps` stay NaN."""
+        """Code y as 1 for `positive`.
+
+        If it does not hold the classes, it must be 0 or 1 already. `gaps` stay NaN.
+        """
         y = one_column(aligned("y", y, X))
         known = pd.notna(y) if gaps and y.ndim == 1 else np.ones(len(y), bool)
         labels = np.full(len(y), np.nan)
@@ -108,7 +114,7 @@ class TwoClasses:
 
 
 def positive_among(classes: list[Any], positive: Label | None) -> Any:
-    """The class that `positive` spells or, without that, the one that plainly says yes."""
+    """Find the class that `positive` spells or, without that, the one that plainly says yes."""
     words = _folded(classes).tolist()
     wanted = YES if positive is None else set(_folded([positive]))
     matches = [label for label, word in zip(classes, words, strict=True) if word in wanted]

@@ -30,7 +30,7 @@ def parquet_cells(path: Path) -> pd.DataFrame:
 
 
 def _bytes_of_text(path: Path, schema: Any) -> int:
-    """What the columns of text unpack to. A text is stored once, however many rows hold it."""
+    """Measure what the columns of text unpack to. A text is stored once, however many rows hold it."""
     import pyarrow.compute
     import pyarrow.parquet
 

@@ -49,7 +49,7 @@ class Usual(NamedTuple):
         return cls(len(values), float(values.isna().mean()), float(count / len(values)))
 
     def most(self, share: float, n_new: int) -> float:
-        """The most people of a kind, of which training had this `share`, that a selection may hold."""
+        """Bound how many people of a kind a selection may hold, if training had this `share` of them."""
         return LARGER_TABLE * share * max(self.rows, n_new)
 
 
@@ -75,7 +75,7 @@ def check_scale(column: Column, values: pd.Series, usual: Usual) -> None:
 
 
 def out_of_scale(column: Column, values: pd.Series, usual: Usual) -> Bools:
-    """The rows that show a column of numbers to be on another scale than in training, if they do."""
+    """Find the rows that show a column of numbers to be on another scale than in training, if they do."""
     numbers = as_numbers(values)
     far = _far(column, numbers)
     in_tails = ~far & ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) | _beyond(column, numbers))
@@ -122,7 +122,10 @@ def _beyond(column: Column, numbers: Floats) -> Bools:
 
 
 def _far(column: Column, numbers: Floats) -> Bools:
-    """Those that lie far from everything in training. A column that was constant has no scale to tell by."""
+    """Find the numbers that lie far from all of training's.
+
+    A column that was constant has no scale to tell by.
+    """
     low = column.knots[0]
     high = column.knots[-1]
     far = (numbers <= 2 * low - high) | (numbers >= 2 * high - low)
@@ -134,7 +137,10 @@ def _far(column: Column, numbers: Floats) -> Bools:
 
 
 def _shrunken(column: Column, numbers: Floats, n_trained: int) -> bool:
-    """A larger unit can leave a column inside its range, but crowds everybody where training had few."""
+    """Say whether a column seems to be in a larger unit.
+
+    A larger unit can leave a column inside its range, but crowds everybody where training had few.
+    """
     positive = np.unique(numbers[numbers > 0])
     known = [knot for knot in column.knots if knot > 0]
     if not (len(positive) and known) or (top := np.quantile(positive, 0.9)) > np.median(known) / 5:

@@ -33,13 +33,45 @@ def read_table(
     missing: str | Collection[str] = (),
     like: Any = None,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, xlsx or Parquet. `table.attrs["read"]` says how it was read.
+    """Read a table as people really save it, from CSV, TSV, xlsx or Parquet.
 
-    `header` is the row of column names, or False if there is none, and `sheet` is a name or a position. Both
-    count from 1, as in a spreadsheet. `names` names the columns of a file without a header, or replaces the
-    names in the row `header`. Columns named in `text` stay text, letter case and leading zeros included.
-    `missing` holds further words for a gap. With `like`, a model or its training table, the columns that it
-    knows are read as they were then, or refused.
+    It works out how the file was written, and records that in `table.attrs["read"]`. Where that is ambiguous,
+    an error names the argument that settles it.
+
+    Parameters
+    ----------
+    path
+        The file.
+    sep
+        The separator.
+    decimal
+        The decimal mark, "." or ",".
+    encoding
+        The encoding, if it is not UTF-8.
+    header
+        The row of column names, counted from 1, or False if there is none.
+    sheet
+        A workbook's sheet, by name or by position from 1.
+    text
+        Columns to keep as they are written, with their letter case and their leading zeros.
+    names
+        Names for the columns of a file without a header, or in place of those in the row `header`.
+    missing
+        More words that stand for a gap.
+    like
+        A model, or its training table. The columns that it knows are read as they were then, or refused.
+
+    Returns
+    -------
+    DataFrame
+        The table.
+
+    Examples
+    --------
+    >>> import pathlib, fairlib as fl
+    >>> _ = pathlib.Path("loans.csv").write_text("income;repaid\\n1.200,50;yes\\n900;no\\n")
+    >>> fl.read_table("loans.csv").income.tolist()
+    [1200.5, 900.0]
     """
     path = Path(path).expanduser()
     text = _as_list(text)
@@ -110,7 +142,10 @@ def _as_list(words: Any) -> list[str]:
 def _below_header(
     grid: pd.DataFrame, header: int | None, given: Sequence[str] | None
 ) -> tuple[pd.DataFrame, int]:
-    """A header is the first row that fills over half of the columns. Rows above it are a title."""
+    """Return the rows below the header, and the header's number.
+
+    A header is the first row that fills over half of the columns. Rows above it are a title.
+    """
     grid = grid.mask(grid.isna(), "").set_axis(range(1, len(grid) + 1))
     filled = grid.apply(lambda column: column.astype("str").str.strip() != "")
     n_filled = filled.head(TOP).sum(axis=1)
@@ -139,7 +174,7 @@ def _below_header(
 
 
 def _names(row: pd.Series, below: pd.DataFrame, guessed: bool) -> pd.Series:
-    """A header must name every column that holds data."""
+    """Read the header's names, and require one for every column that holds data."""
     names = pd.Series([" ".join(str(cell).split()) for cell in row], row.index)
     number = below.index[0] - 1
     if guessed and any(map(looks_like_number, names)):
@@ -159,7 +194,10 @@ def _names(row: pd.Series, below: pd.DataFrame, guessed: bool) -> pd.Series:
 
 
 def _without_headers(body: pd.DataFrame, row: pd.Series, guessed: bool) -> pd.DataFrame:
-    """Files that were joined end to end repeat their header. But so does a person who is taken for one."""
+    """Drop the rows that repeat the header.
+
+    Files that were joined end to end repeat their header. But so does a person who is taken for one.
+    """
     alike = body[row.index] == row
     repeats = alike.all(axis="columns")
     advice = f"If the file has no header, pass header=False or names=. If it has, pass header={row.name}."
@@ -173,7 +211,10 @@ def _without_headers(body: pd.DataFrame, row: pd.Series, guessed: bool) -> pd.Da
 
 
 def _require_whole_rows(grid: Grid, rows: "pd.Index[int]") -> None:
-    """Nobody can tell which cell a short row has left out, and every value after that one would shift."""
+    """Refuse a row with too few cells.
+
+    Nobody can tell which cell a short row has left out, and every value after that one would shift.
+    """
     if grid.lengths is None or rows.empty:
         return
     used = (grid.cells.iloc[rows - 1].fillna("") != "").any()
@@ -187,7 +228,7 @@ def _require_whole_rows(grid: Grid, rows: "pd.Index[int]") -> None:
 
 
 def _without_twins(cells: pd.DataFrame) -> pd.DataFrame:
-    """A column that repeats another, name and all, says nothing new."""
+    """Drop a column that repeats another, name and all. Refuse one that repeats only its name."""
     names = cells.columns.map(fold)
     for position in map(int, names.duplicated().nonzero()[0]):
         if not cells.iloc[:, position].equals(cells.iloc[:, list(names).index(names[position])]):
@@ -199,7 +240,7 @@ def _without_twins(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def _without(values: pd.Series, missing: list[str]) -> pd.Series:
-    """With gaps for the `missing` words. In a column of numbers, -999 is also -999.0."""
+    """Turn the `missing` words into gaps. In a column of numbers, -999 is also -999.0."""
     if not missing:
         return values
     if values.dtype.kind in "iuf":
@@ -208,7 +249,7 @@ def _without(values: pd.Series, missing: list[str]) -> pd.Series:
 
 
 def _stored(cells: pd.Series) -> pd.Series | None:
-    """The column, if the file stores it as numbers, or as categories that are ordered or not words."""
+    """Return the column, if the file stores it as numbers, or as categories that are ordered or not words."""
     kind = cells.dtype
     if isinstance(kind, pd.CategoricalDtype) and (kind.ordered or kind.categories.inferred_type != "string"):
         return cells.reset_index(drop=True)

@@ -14,7 +14,22 @@ from .._utils.checks import listing
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """Write CSV in which no text can become a spreadsheet formula."""
+    """Write a CSV file in which no text can become a spreadsheet's formula.
+
+    Parameters
+    ----------
+    table
+        The table.
+    path
+        The file.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> fl.tables.write_csv(pd.DataFrame({"name": ["=1+1"]}), "names.csv")
+    >>> pd.read_csv("names.csv").name.tolist()
+    ["'=1+1"]
+    """
     safe = table.copy()
     for position, dtype in enumerate(table.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
@@ -29,9 +44,29 @@ def _defused(cell: Any) -> Any:
 
 @contextmanager
 def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Path]:
-    """Give a draft folder to fill, and move its files to `out_dir` only if nothing fails.
+    """Write a folder of results whole or not at all, as a context manager.
 
-    `summary.json` is added last and lists them. Only files that an earlier summary lists are replaced.
+    Only files that an earlier summary lists are replaced.
+
+    Parameters
+    ----------
+    out_dir
+        Where the files go if nothing fails.
+    summary
+        What `summary.json` holds. It is written last, and lists the files.
+
+    Yields
+    ------
+    Path
+        A draft folder to fill.
+
+    Examples
+    --------
+    >>> import os, fairlib as fl
+    >>> with fl.tables.results_folder("results", {"seed": 0}) as draft:
+    ...     _ = (draft / "notes.txt").write_text("done")
+    >>> sorted(os.listdir("results"))
+    ['notes.txt', 'summary.json']
     """
     target = Path(out_dir).expanduser().resolve()
     marker = target / "summary.json"
@@ -63,7 +98,10 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
 
 @contextmanager
 def _scratch_folder(parent: Path) -> Iterator[Path]:
-    """On Windows, a file that was made in one of `tempfile`'s folders stays private wherever it is moved."""
+    """Make a folder that is removed afterwards.
+
+    On Windows, a file that was made in one of `tempfile`'s folders stays private wherever it is moved.
+    """
     folder = parent / f".draft-{secrets.token_hex(4)}"
     folder.mkdir()
     try:
@@ -73,7 +111,7 @@ def _scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """All, or none: a file cannot be moved while a spreadsheet has it open."""
+    """Move all the files or none, since one cannot be moved while a spreadsheet has it open."""
     with ExitStack() as undo:
         for source, destination in moves:
             source.replace(destination)

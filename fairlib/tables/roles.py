@@ -47,7 +47,7 @@ class Study:
     table: pd.DataFrame  # the whole of it
 
     def with_unlabelled(self) -> Self:
-        """Every row of the table, for a method that learns from the scores. A missing label is NaN."""
+        """Take every row of the table, for a method that learns from the scores. A missing label is NaN."""
         if self.y is None or len(self.table) <= len(self.X):
             return self
         table = self.table
@@ -74,7 +74,7 @@ class Study:
         return self.column(table, "id").astype(object).fillna(numbers.map("row {}".format))
 
     def beside(self, columns: Any) -> pd.DataFrame:
-        """X and more `columns`, with the note of how the file was read, which a plain join can lose."""
+        """Join X and more `columns`. A plain join could lose the note of how the file was read."""
         table = self.X.join(columns)
         table.attrs = self.X.attrs
         return table
@@ -89,7 +89,7 @@ class Study:
 
     @property
     def predicted(self) -> pd.Series:
-        """The prediction column as a repair takes it: chances, or decisions in words."""
+        """The prediction column as a repair takes it, which is as chances, or as decisions in words."""
         column = self.column(self.rest, "prediction")
         return as_words(column) if self.outcomes.decided else column
 
@@ -125,10 +125,43 @@ def assign_roles(
     ask_about: Sequence[str] = (),
     trust: bool = False,
 ) -> Study:
-    """Sort a table's columns by role. A feature has no other role, and does not look like an identifier.
+    """Sort a table's columns by role. A feature is a column that has no other role, and is no identifier.
 
-    The `groups` are reported on, and hidden from the model. Those that `ask_about` also names stay features,
-    so that twins and questions cover them. `trust=True` accepts input that is refused as suspect.
+    Parameters
+    ----------
+    table
+        The user's table.
+    label
+        The column to predict. It may be None if there is a prediction.
+    positive
+        The label's value for a yes. It is needed unless that is 1, true or yes.
+    groups
+        Columns to report on, which are hidden from the model.
+    similar_on
+        Columns on which a simulated auditor compares people.
+    drop
+        Columns to ignore.
+    id
+        The column that names each person.
+    prediction
+        A column of the user's own scores.
+    ask_about
+        Those of the groups that stay features, so that twins and questions cover them.
+    trust
+        True accepts input that would be refused as suspect, such as numbers on another scale.
+
+    Returns
+    -------
+    Study
+        A study, which a `Job` takes. Print it to see what was decided.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> study = fl.tables.assign_roles(data.table, "Repaid", groups=["age"])
+    >>> "age" in study.X, study.positive
+    (False, '1')
     """
     table = as_pandas(table)
     label = _find_one(table, label, "label")
@@ -205,7 +238,10 @@ def _require_comparable(table: pd.DataFrame, similar_on: list[str], label: str |
 
 
 def _refuse_repeated_people(set_aside: pd.DataFrame) -> None:
-    """With one person's rows on both sides of the split, every held-out figure would flatter the model."""
+    """Refuse an id that repeats.
+
+    With one person's rows on both sides of the split, every held-out figure would flatter the model.
+    """
     for name, values in set_aside.items():
         if repeats_an_id(values):
             refuse(

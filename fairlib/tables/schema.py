@@ -65,7 +65,7 @@ class Schema:
         return pd.DataFrame({name: pd.Categorical([], *description) for name, description in known.items()})
 
     def usual(self, column: Column) -> Usual | None:
-        """What training had in this column, or None if its values cannot be compared with that."""
+        """Return what training had in this column, or None if its values cannot be compared with that."""
         if "usual" in self.reading:
             found = self.reading["usual"].get(column.name)
             return found and Usual(*found)
@@ -74,7 +74,7 @@ class Schema:
         return Usual(**usual_shares(self.reading, column.name, complete, lists_gaps, bool(column.levels)))
 
     def without(self, names: Sequence[str]) -> Self:
-        """The same, with nothing left of these columns but their names and their places."""
+        """Return a copy that keeps nothing of these columns but their names and their places."""
         columns = [Column(c.name, [MISSING]) if c.name in names else c for c in self.columns]
         by_column = [part for part in ("usual", "categories", "columns") if part in self.reading]
         reading = {
@@ -83,13 +83,13 @@ class Schema:
         return replace(self, columns=columns, reading=self.reading | reading)
 
     def respelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """With the columns' names as the training table had them."""
+        """Rename a table's columns as the training table spelled them."""
         known = [*self.reading.get("columns", []), *self.names]
         absent = {fold(name): name for name in known if name not in table}
         return table.rename(columns=lambda name: name if name in known else absent.get(fold(name), name))
 
     def conform(self, X: Table, unused: Sequence[str] = (), cuts: Sequence[float] = ()) -> Any:
-        """X as the training table would have held it. A column that cannot be what it was then is refused.
+        """Return X as the training table would have held it. A column that cannot be what it was is refused.
 
         The `unused` need not be given, and are left blank, so that they play no part even in a lottery.
         `cuts` are the numbers with which the model compares values.
@@ -106,7 +106,7 @@ class Schema:
         return self.labelled(table)
 
     def _in_order(self, X: Any, unused: Sequence[str]) -> pd.DataFrame:
-        """By name if both tables have names, and otherwise by position."""
+        """Find the columns by name if both tables have names, and otherwise by position."""
         table = as_table(X)
         framed = isinstance(X, pd.DataFrame)
         had_names = are_names(self.headings)
@@ -129,7 +129,7 @@ class Schema:
         return table.set_axis(self.names, axis=1)
 
     def labelled(self, table: pd.DataFrame) -> Any:
-        """A table that has the right columns, in the form that the training table had."""
+        """Put a table that has the right columns into the form that the training table had."""
         return table.to_numpy() if self.headings is None else table.set_axis(self.headings, axis=1)
 
     def require_same_reading(self, X: Table) -> None:
@@ -144,7 +144,7 @@ class Schema:
 
 
 def schema_of(source: Any) -> Schema:
-    """That of a model, a fitted estimator or a table."""
+    """Return the schema of a model, a fitted estimator or a table."""
     if isinstance(given := as_pandas(source), pd.DataFrame):
         table = as_table(given)
         return Schema.of(given, table, learn_columns(table))
@@ -153,7 +153,7 @@ def schema_of(source: Any) -> Schema:
 
 
 def _shared(values: pd.Series) -> list[Any]:
-    """A pandas category's levels, but for the rare ones of an unordered one, and whether it is ordered."""
+    """Return a pandas category's levels and whether it is ordered. Rare unordered levels are left out."""
     counts = values.value_counts(sort=False)
     ordered = bool(values.cat.ordered)
     levels = counts.index[(counts >= LEAST_SHARING) | ordered].tolist()

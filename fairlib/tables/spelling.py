@@ -23,7 +23,7 @@ DATE = rf"(?:{'|'.join(DATE_FORMS)})(?:[ T]\d.*)?"
 
 
 def fold(text: object) -> str:
-    """The form in which names and labels are compared."""
+    """Return the form in which names and labels are compared."""
     return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
 
 
@@ -32,14 +32,36 @@ def holds_dates(words: pd.Series) -> bool:
 
 
 def same_kind(was: str, now: str) -> bool:
-    """Whether columns read in these two ways can be compared. A currency sign is often left off."""
+    """Say whether columns read in these two ways can be compared. A currency sign is often left off."""
     return was == now or any(
         re.fullmatch(f"numbers in {CURRENCY}", a) and b == "numbers" for a, b in [(was, now), (now, was)]
     )
 
 
 def find_columns(table: pd.DataFrame, names: Sequence[str], role: str) -> list[str]:
-    """The table's own spelling of each name, ignoring letter case and spaces."""
+    """Find columns by their names, whatever the letter case and the spaces.
+
+    Parameters
+    ----------
+    table
+        The table to look in.
+    names
+        The names, as a person might type them.
+    role
+        What they are for, to say in an error.
+
+    Returns
+    -------
+    list
+        The table's own spelling of each.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> fl.tables.find_columns(X, [" SAVINGS"], "groups")
+    ['savings']
+    """
     spelling = {fold(name): name for name in table.columns}
     spelling |= {fold(name): name for name in names if name in table}  # where two differ only in case
     if unknown := [name for name in names if fold(name) not in spelling]:

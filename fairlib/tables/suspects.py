@@ -21,7 +21,7 @@ SURE = 4  # standard errors, which chance does not reach
 
 
 def identifies(values: pd.Series) -> bool:
-    """Whether a column names its rows: an id, a count of them, a name, a date or text that seldom repeats."""
+    """Say whether a column is an id, a count of the rows, a name, a date, or text that seldom repeats."""
     known = values.dropna()
     distinct = known.nunique()
     if values.dtype.kind not in "iuf":
@@ -37,7 +37,7 @@ def identifies(values: pd.Series) -> bool:
 
 
 def repeats_an_id(values: pd.Series) -> bool:
-    """Whether a column that `identifies` gives some people several rows. Remarks and dates do not."""
+    """Say whether a column that `identifies` gives some people several rows. Remarks and dates do not."""
     known = values.dropna()
     words = as_words(known.head(100))
     coded = words.str.fullmatch(r"\S*\d\S*").all() and not holds_dates(words)
@@ -97,7 +97,7 @@ def check_direction(scores: Floats, labels: Floats, name: str) -> None:
 
 
 def _agreement(first: Floats, second: Floats) -> float:
-    """The rank correlation of two columns, in standard errors."""
+    """Measure the rank correlation of two columns, in standard errors."""
     both = np.column_stack([first, second]).astype(float)
     both = both[~np.isnan(both).any(axis=1)]
     if len(both) < 3 or not np.ptp(both, axis=0).all():
@@ -106,7 +106,7 @@ def _agreement(first: Floats, second: Floats) -> float:
 
 
 def _least_errors(column: Column, table: pd.DataFrame, labels: Floats) -> float:
-    """Of the best threshold on this column, or of the best decision for each category."""
+    """Count the errors of the best threshold on this column, or of the best decision for each category."""
     values = np.unique(column.read(table), return_inverse=True)[1]
     ones = np.bincount(values, labels)
     zeros = np.bincount(values, 1 - labels)

@@ -59,7 +59,7 @@ def text_grid(path: Path, sep: str | None, encoding: str | None, header: int | N
 
 
 def _count_lines(content: bytes, header: int | None) -> int:
-    """Too many rows are refused here, before any is parsed."""
+    """Count a file's lines, and refuse too many before any is parsed."""
     n_lines = content.count(b"\n") + content.count(b"\r") - content.count(b"\r\n") - content.count(b"\r\0\n")
     n_blank = sum(map(content.count, [b"\n\n", b"\r\r", b"\n\r\n"]))
     unended = not content.endswith((b"\r", b"\n"))
@@ -68,7 +68,10 @@ def _count_lines(content: bytes, header: int | None) -> int:
 
 
 def _as_utf8(name: str, content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The content, and the encoding that it had. Code pages cannot be told apart, so none is guessed."""
+    """Return the content as UTF-8, and the encoding that it had.
+
+    Code pages look alike, so none is guessed.
+    """
     from bs4.dammit import EncodingDetector
 
     content, marked = EncodingDetector.strip_byte_order_mark(content)
@@ -96,7 +99,7 @@ def _lines(content: bytes) -> io.TextIOWrapper:
 
 
 def _dialect(name: str, lines: list[str], sep: str | None) -> dict[str, Any]:
-    """How cells are separated and quoted, as options that both `csv` and pandas take."""
+    """Find how cells are separated and quoted, as options that both `csv` and pandas take."""
     import clevercsv
 
     sep = sep and sep.replace("\\t", "\t")  # as typed on a command line
@@ -121,7 +124,7 @@ def _dialect(name: str, lines: list[str], sep: str | None) -> dict[str, Any]:
 
 
 def _row_lengths(name: str, content: bytes, dialect: dict[str, Any]) -> pd.Series:
-    """The number of cells in each row. Two stray quotation marks are legal CSV, and are refused here."""
+    """Count the cells in each row. Two stray quotation marks are legal CSV, and are refused here."""
     lengths: list[int] = []
     rows = csv.reader(_lines(content), **dialect)
     line = 0
@@ -147,6 +150,6 @@ def _row_lengths(name: str, content: bytes, dialect: dict[str, Any]) -> pd.Serie
 
 
 def _holds_whole_rows(row: list[str], width: int, sep: str) -> bool:
-    """Whether each line of a row that spans several has the cells of a row. An address's lines do not."""
+    """Say whether each line of a row that spans several has the cells of a row. An address's lines do not."""
     lines = [line for line in sep.join(row).split("\n") if line]
     return width > 1 and len(lines) > 1 and all(line.count(sep) >= width - 1 for line in lines)

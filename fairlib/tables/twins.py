@@ -44,7 +44,10 @@ class TwinMaker:
         )  # of every other column
 
     def changes(self, persons: Ints, donors: Ints, columns: Ints) -> Bools:
-        """Twins × columns: where each differs from its person. Nowhere, if the donor has the same value."""
+        """Say in which columns each twin differs from its person.
+
+        It is none if the donor has the same value.
+        """
         changed = self._swapped(persons, donors, columns)
         unsettled = np.flatnonzero(changed.any(axis=1) & ~self._free[columns])
         latest = changed[unsettled]
@@ -56,7 +59,7 @@ class TwinMaker:
         return changed
 
     def least_changes(self, persons: Ints, donors: Ints, column: int) -> Bools:
-        """The same for one `column`, but only for the twins who differ in the fewest columns."""
+        """Do the same for one `column`, but only for the twins who differ in the fewest columns."""
         columns = np.full(len(persons), column)
         alone = self._swapped(persons, donors, columns)
         if not self._free[column]:
@@ -75,7 +78,7 @@ class TwinMaker:
         return changed
 
     def clashes(self, persons: Ints, donors: Ints, taken: Bools) -> Bools:
-        """Twins × columns: the person's other values that cannot go with those `taken` from the donor."""
+        """Find each person's other values that cannot go with those `taken` from the donor."""
         twins, columns = taken.nonzero()
         each = self._impossible[self._kinds[donors[twins], columns][:, None], self._kinds[persons[twins]]]
         found = np.zeros_like(taken)
@@ -87,7 +90,7 @@ class TwinMaker:
 
 
 def changing_together(columns: list[Column], known: pd.DataFrame) -> tuple[list[list[int]], list[list[int]]]:
-    """Two lists of sets of columns, by position: dummies, of which at most one is 1, and other exact sums."""
+    """Find sets of columns, by position: dummies, of which at most one is 1, and other exact sums."""
     numbers = read_columns(columns, known)
     binary = np.isin(numbers, [0, 1]).all(axis=1) & np.array([not column.levels for column in columns])
     _, component = connected_components(_tied(numbers))
@@ -100,7 +103,10 @@ def changing_together(columns: list[Column], known: pd.DataFrame) -> tuple[list[
 
 
 def _never_together(numbers: Floats, candidates: Ints) -> list[list[int]]:
-    """Dummies whose first was dropped have no exact sum. They show by never being 1 together."""
+    """Find sets of dummies that are never 1 together.
+
+    Dummies whose first was dropped have no exact sum. They show by never being 1 together.
+    """
     sets: list[list[int]] = []
     for candidate in sorted(candidates.tolist(), key=lambda j: -numbers[j].sum()):
         for members in sets:
@@ -114,7 +120,7 @@ def _never_together(numbers: Floats, candidates: Ints) -> list[list[int]]:
 
 
 def _tied(numbers: Floats) -> Bools:
-    """Columns × columns: which share an exact sum, as dummies do, or a total and its parts."""
+    """Say of every two columns whether they share an exact sum, as dummies do, or a total and its parts."""
     centred = numbers - numbers.mean(axis=1, keepdims=True)
     scaled = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
     sums = null_space(scaled @ scaled.T, 1e-10)

@@ -21,7 +21,7 @@ STRICT = b"http://purl.oclc.org/ooxml/"
 
 
 def sheet_grid(path: Path, sheet: str | int | None) -> Grid:
-    """The cells as the workbook shows them: an error such as #DIV/0! is that text, as it would be in CSV."""
+    """Read the cells as the workbook shows them. An error such as #DIV/0! is that text, as in CSV."""
     try:
         with ZipFile(path) as archive:
             within_limit("bytes in a file", sum(part.file_size for part in archive.infolist()))
@@ -64,7 +64,7 @@ def _sheet_grid(path: Path, sheet: str | int | None) -> Grid:
 
 
 def _merges_and_formulas(page: Any) -> tuple[set[str], bool]:
-    """From the sheet's XML, since openpyxl tells them only in a mode that builds every empty cell."""
+    """Find merged cells and formulas in the sheet's XML. openpyxl would build every empty cell for that."""
     merged = set[str]()
     formulas = False
     piece = b""
@@ -77,7 +77,7 @@ def _merges_and_formulas(page: Any) -> tuple[set[str], bool]:
 
 
 def _cells(page: Any, most_rows: int | None = None) -> pd.DataFrame:
-    """Up to the last row and column that hold something. A cell that is only formatted holds nothing."""
+    """Read a sheet up to the last row and column that hold something. Formatting alone does not count."""
     page.reset_dimensions()  # some programs store wrong ones
     rows = {}
     width = 0

@@ -11,7 +11,30 @@ from ..pages import render
 
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
-    """A slider for `explore`, of whole numbers if its step is one."""
+    """Make a slider for `explore`.
+
+    Parameters
+    ----------
+    label
+        The words beside it.
+    value
+        Its first value.
+    low, high
+        Its ends.
+    step
+        Its smallest move. If that is an int, the slider gives whole numbers.
+
+    Returns
+    -------
+    widget
+        The widget.
+
+    Examples
+    --------
+    >>> from fairlib.widgets import slider
+    >>> slider("Rounds", 10, 1, 100, 1).value
+    10
+    """
     kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
     return kind(
         value=value,
@@ -26,7 +49,26 @@ def slider(label: str, value: float, low: float, high: float, step: float) -> An
 
 
 def explore(draw: Callable[..., object], **controls: Any) -> Any:
-    """Call `draw` with the controls' values whenever one moves, and show the figure that it draws."""
+    """Put sliders over a figure, which is drawn again whenever one moves.
+
+    Parameters
+    ----------
+    draw
+        A function that takes the controls' values by name, and draws a figure.
+    controls
+        The sliders, or any other widgets that have a value.
+
+    Returns
+    -------
+    widget
+        A widget, which a notebook displays.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib.widgets import explore, slider
+    >>> view = explore(lambda height: plt.bar(["gap"], [height]), height=slider("Gap", 0.5, 0, 1, 0.1))
+    """
     from ..plots import as_png  # the panel does without seaborn
 
     picture = widgets.HTML()

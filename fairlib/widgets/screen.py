@@ -29,7 +29,10 @@ class Assistant(anywidget.AnyWidget):
         self.on_msg(lambda _, key, buffers: self.press(key))
 
     def press(self, key: str) -> None:
-        """Any message is answered, so the browser learns when all that it sent earlier has been done."""
+        """Carry out a key's action.
+
+        Any message is answered, so the browser learns when all that it sent earlier has been done.
+        """
         if key in self._actions:
             self._actions[key]()
         self.send("done")
@@ -59,7 +62,7 @@ class Screen(widgets.VBox):  # type: ignore[misc]
         ]
 
     def _button(self, label: str, action: Callable[[], None], *, once: bool = True, key: str = "") -> Any:
-        """With `once`, a double click counts as one. Each press of its `key` counts."""
+        """Make a button. With `once`, a double click counts as one. Each press of its `key` counts."""
 
         def click(button: widgets.Button) -> None:
             clicked, when = self._last_click
@@ -92,7 +95,7 @@ class Screen(widgets.VBox):  # type: ignore[misc]
 
 
 def row(styles: str, *parts: Any) -> Any:
-    """A box of `parts`, with the CSS classes in `styles`."""
+    """Make a box of `parts`, with the CSS classes in `styles`."""
     box = widgets.Box(parts)
     for style in styles.split():
         box.add_class(style)

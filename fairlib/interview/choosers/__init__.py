@@ -13,7 +13,7 @@ from .own import OwnChooser
 
 class Chooser(Protocol):
     def __call__(self, offer: Offer, answers: list[Answer], rng: np.random.RandomState) -> tuple[int, float]:
-        """A position in the offer, and the gap to show, which is at most that pair's own."""
+        """Choose a position in the offer, and the gap to show, which is at most that pair's own."""
 
 
 def at_random(offer: Offer, answers: list[Answer], rng: np.random.RandomState) -> tuple[int, float]:

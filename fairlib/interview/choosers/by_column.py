@@ -26,7 +26,10 @@ HEADROOM = 0.015  # a complaint cuts by ε, which may be more than fairness need
 class ColumnGuesser(Guesser):
     @staticmethod
     def prior(width: int) -> Prior:
-        """Between twins, one column must justify the whole gap, and a few points count."""
+        """Say what is expected of an auditor before any answer.
+
+        Between twins, one column must justify the whole gap, and a few points count.
+        """
         return Prior(TRAITS, used=0.6, median=0.4, slip=0.06)
 
     def __call__(self, offer: Offer, answers: list[Answer], rng: np.random.RandomState) -> tuple[int, float]:
@@ -65,7 +68,7 @@ class ColumnGuesser(Guesser):
         return np.asarray((violations**breadth)[:, subjects] / offer.gaps)
 
     def _widest_untried(self, offer: Offer, answers: list[Answer]) -> int | None:
-        """Of the twins in a category, the one whose gap most exceeds any that the auditor has let pass.
+        """Find the twins in a category whose gap most exceeds any that the auditor has let pass.
 
         The guess expects levels that lie further apart to justify more, and this auditor may not. Where the
         auditor has called some gaps fair and some unfair, the line is near, and any untried gap counts.

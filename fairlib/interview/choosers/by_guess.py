@@ -38,7 +38,10 @@ class Guesser:
 
     @staticmethod
     def prior(width: int) -> Prior:
-        """Two real people differ in most columns, and are seldom further apart than 1."""
+        """Say what is expected of an auditor before any answer.
+
+        Two real people differ in most columns, and are seldom further apart than 1.
+        """
         used = min(0.5, COLUMNS_THAT_MATTER / width)
         return Prior(TRAITS, used, median=1.3 / (used * width), slip=0.02)
 
@@ -96,7 +99,7 @@ class Guesser:
 
 
 def doubted(answers: list[Answer]) -> bool:
-    """Whether the next question is chosen without the guess.
+    """Say whether the next question is chosen without the guess.
 
     A guess that cannot express the auditor's distance may go on asking about one kind of pair, which is fair,
     while others are not. So when complaints have dried up, every second question looks elsewhere.

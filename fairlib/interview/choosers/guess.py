@@ -55,13 +55,16 @@ class Differences:
             self._places[:, :, j] = np.column_stack([ranks, units, merits])
 
     def of(self, pairs: Pairs) -> Floats:
-        """Pairs × (ranks, units, merits) × columns. Only the merits keep their sign."""
+        """Measure how pairs differ, as an array of pairs × (ranks, units, merits) × columns.
+
+        Only merits have a sign.
+        """
         differences = self._places[pairs.ends[:, 0]] - self._places[pairs.ends[:, 1]]
         differences[:, :MERITS] = np.minimum(np.abs(differences[:, :MERITS]), 1)
         return np.where(pairs.changed[:, None], differences, 0)
 
     def subjects(self, pairs: Pairs) -> Ints:
-        """What each pair is mainly about: the column in which it differs most."""
+        """Say what each pair is mainly about: the column in which it differs most."""
         return np.asarray((self.of(pairs)[:, RANKS] + pairs.changed).argmax(axis=1))
 
 
@@ -79,7 +82,7 @@ class Guess:
         return cls(prior, particles, np.empty((0, 3, n_columns), np.float32), np.empty(0), np.empty(0, bool))
 
     def hearing(self, differences: Floats, excess: float, objected: bool, rng: np.random.RandomState) -> Self:
-        """The guess after one more answer: reweight, resample, and shake the copies apart."""
+        """Take in one more answer: reweight the particles, resample, and shake the copies apart."""
         heard = replace(
             self,
             differences=np.concatenate([self.differences, differences[None]]),
@@ -121,7 +124,10 @@ class Guess:
         return np.asarray(weights * self.prior.median)
 
     def shares(self, differences: Floats) -> Floats:
-        """Each column's share in the distance, on pairs that differ like these; 0 if it may have none."""
+        """Work out each column's share in the distance, on pairs that differ like these.
+
+        It is 0 if it may have none.
+        """
         parts = self.weights * differences[:, RANKS].mean(axis=0)
         shares = (parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-12)).mean(axis=0)
         return np.where((self.weights > 0).mean(axis=0) > SUPPORTED, shares, 0)
@@ -131,7 +137,7 @@ class Guess:
         return options[(self.particles[:, list(self.prior.traits).index(name)] * len(options)).astype(int)]
 
     def distances(self, differences: Floats) -> Floats:
-        """Particles × pairs."""
+        """Work out each pair's distance, with a row for each particle."""
         weights = self.weights.astype(np.float32)
         forms = self.trait("form")
         distances = np.empty((len(weights), len(differences)), np.float32)
@@ -141,7 +147,7 @@ class Guess:
         return np.asarray(distances ** self.trait("power")[:, None])
 
     def objects(self, distances: Floats, excesses: Any) -> Floats:
-        """Each particle's chance of objecting, slips apart, to gaps that pass the tolerance by `excesses`."""
+        """Work out each particle's chance of objecting to gaps that pass the tolerance by `excesses`."""
         by_distance = expit((excesses - distances) / self.trait("blur")[:, None])
         on_a_whim = 0.3 + 0.7 * np.minimum(excesses / (distances + 1e-6), 1)
         return np.asarray(by_distance + self.trait("whim")[:, None] * (on_a_whim - by_distance))

@@ -31,7 +31,7 @@ class Family(ABC):
         self._solved: dict[Limits, Floats] = {}
 
     def weights(self, limits: Limits) -> Floats:
-        """The best that meet these limits. No solver is taken at its word."""
+        """Find the best weights that meet these limits. They are checked, since solvers can fail."""
         if limits not in self._solved:
             weights = self._solve(limits)
             if broken := self.broken(weights, limits):
@@ -48,27 +48,27 @@ class Family(ABC):
 
     @abstractmethod
     def chances(self, weights: Floats, pairs: Pairs) -> Floats:
-        """Pairs × 2."""
+        """Work out the two chances of each pair."""
 
     @abstractmethod
     def chances_of(self, weights: Floats, table: pd.DataFrame, scores: Floats | None) -> Floats:
-        """For any rows of X, given the user's own scores for them."""
+        """Work out the chances of any rows of X, given the user's own scores for them."""
 
     @abstractmethod
     def cost(self, weights: Floats) -> float:
-        """On the training rows."""
+        """Measure what this member of the family loses on the training rows."""
 
     @abstractmethod
     def model(self, weights: Floats, evidence: AnyCertificate | str) -> FairModel: ...
 
     @abstractmethod
     def features(self, pairs: Pairs) -> Features:
-        """The first pair, as the family has encoded it."""
+        """Encode the first pair, for a simulated auditor's batch."""
 
     def reach(self, weights: Floats) -> pd.Series:
         """Return the most that each column alone can move a chance, for the columns where that is known."""
         return pd.Series(dtype=float, name="reach")
 
     def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
-        """What people with these scores would get by means that are particular to this family."""
+        """Score people by the rivals that only this family has."""
         return {}

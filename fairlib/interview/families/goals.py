@@ -53,7 +53,7 @@ class Accurate:
         return softmax(start - multipliers @ directions)
 
     def cost(self, weights: Floats) -> float:
-        """The error rate on the training rows."""
+        """Measure the error rate on the training rows."""
         return float(self.error_rates @ weights)
 
 
@@ -81,5 +81,5 @@ class Faithful:
         return np.asarray(weights / weights.sum())
 
     def cost(self, weights: Floats) -> float:
-        """The mean change of a score on the training rows."""
+        """Measure the mean change of a score on the training rows."""
         return float(np.abs(self._changes @ weights.astype(self._changes.dtype)).mean())

@@ -129,7 +129,7 @@ class FaithfulMixture(Mixture):
 
     @staticmethod
     def plan(record: InterviewRecord, people: People) -> InterviewRecord:
-        """Rules that imitate the model's own decisions, and steps of its score."""
+        """Build rules that imitate the model's own decisions, and steps of its score."""
         assert record.repair
         pool = people.table.iloc[people.pool]
         own = pd.Series(record.repair["scores"][: len(pool)], name=record.repair["column"])
@@ -157,7 +157,7 @@ class FaithfulMixture(Mixture):
         )
 
     def rivals(self, limits: Limits, scores: Any) -> dict[str, Floats]:
-        """The scores, pulled toward their mean until the complaints are met."""
+        """Pull the scores toward their mean until the complaints are met."""
         gaps = self.scores[self.people.pairs(limit.pair for limit in limits).ends] @ [1, -1]
         shares = [limit.gap / gap for gap, limit in zip(gaps, limits, strict=True) if gap > limit.gap]
         mean = self.scores[self.people.pool].mean()

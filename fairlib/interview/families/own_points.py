@@ -16,7 +16,7 @@ N_STEPS = 8
 
 
 def own_points(slots: Ints, size: int, offsets: Floats, targets: Floats, ridge: float) -> Floats:
-    """The points of `size` slots, for people in these `slots` whose other log-odds are `offsets`."""
+    """Fit the points of `size` slots, for people in these `slots` whose other log-odds are `offsets`."""
     points = np.zeros(size)
     for step in range(2 * N_STEPS):
         pull = LOOSE_RIDGE if step < N_STEPS else (FREEDOM + 1) / (FREEDOM / ridge + points**2)

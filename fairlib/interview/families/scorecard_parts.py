@@ -79,7 +79,7 @@ def fit_parts(
 
 
 def _ordered_shapes(column: Column, table: pd.DataFrame, n_knots: int) -> Shapes:
-    """The trend, a ramp between each two knots, and one for a gap if enough people have one."""
+    """Make the trend, a ramp between each two knots, and one for a gap if enough people have one."""
     numbers = column.numbers(table)
     numbers = column.read(table) if is_flag(numbers) else numbers
     known = numbers[~np.isnan(numbers)]
@@ -99,7 +99,7 @@ def _ordered_shapes(column: Column, table: pd.DataFrame, n_knots: int) -> Shapes
 
 
 def _knots(column: Column, known: Floats, n_knots: int) -> tuple[Floats, Floats]:
-    """Knots that are spread over the column's distinct quantiles, and the codes that lie apart from the rest.
+    """Spread knots over the column's distinct quantiles, and find the codes that lie apart from the rest.
 
     With a knot at a code and at each of its neighbours, the code says nothing of their points.
     """
@@ -114,7 +114,7 @@ def _knots(column: Column, known: Floats, n_knots: int) -> tuple[Floats, Floats]
 
 
 def _codes(values: Floats, known: Floats) -> tuple[Ints, Ints]:
-    """The positions of frequent `values` at either end that may be codes, such as −7 or 0 for "never".
+    """Find the positions of frequent `values` at either end that may be codes, such as −7 or 0 for "never".
 
     The first kind lies far from its neighbour, and the second is far more frequent than its neighbour. Among
     counts such as 0, 1 and 2, every value is frequent, and none is of either kind.
@@ -129,7 +129,7 @@ def _codes(values: Floats, known: Floats) -> tuple[Ints, Ints]:
 
 
 def _category_shapes(column: Column, table: pd.DataFrame) -> Shapes:
-    """No trend, and a shape for each common category. The first knot stands for any that is not listed."""
+    """Make a shape for each common category, and no trend. The first knot stands for any unlisted one."""
     knots = np.arange(-1.0, len(column.levels))
     counts = np.bincount(column.read(table).astype(int) + 1, minlength=len(knots))
     common = (knots >= 0) & (knots < MOST_CATEGORIES) & (counts >= max(RARE_COUNT, RARE_SHARE * len(table)))
@@ -144,7 +144,7 @@ def _fit_together(
     targets: Floats,
     monotone: Mapping[str, int],
 ) -> tuple[float, list[Floats], float]:
-    """The base, each column's trend and wiggle, and the ridge, from one regression on a sample."""
+    """Fit the base, each column's trend and wiggle, and the ridge, from one regression on a sample."""
     sizes = [len(own.points) for own in shapes]
     rows = slice(max(MOST_CELLS // (sum(sizes) + 1), 4000))
     features = [np.ones(len(targets[rows]))]
@@ -179,7 +179,7 @@ def _cross_validated(features: Floats, targets: Floats, signs: Floats) -> tuple[
 
 
 def _own_slots(column: Column, knots: Knots, table: pd.DataFrame) -> Ints:
-    """For each person, the position of the knot of that person's category or gap, and −1 if there is none."""
+    """Find the knot of each person's category or gap, by its position, or −1 if there is none."""
     numbers = column.numbers(table)
     if column.ordered:
         return np.where(np.isnan(numbers) & (knots[-1] is None), len(knots) - 1, -1)
@@ -195,5 +195,5 @@ def _centre(column: Column, wiggle: Floats, slots: Ints, mean: float) -> None:
 
 
 def _base(points: Floats, targets: Floats) -> float:
-    """The base at which the mean chance is the mean target."""
+    """Find the base at which the mean chance is the mean target."""
     return float(brentq(lambda base: expit(base + points).mean() - targets.mean(), -100, 100))

@@ -131,7 +131,7 @@ class Scorecards(Family):
         return np.append(base, np.where(np.greater(found, 1e-6), np.minimum(found, widest), 0))
 
     def _demand(self, limit: Limit) -> tuple[Floats, Floats]:
-        """Rows on the weights, and the most that each may come to."""
+        """Turn a complaint into linear constraints on the weights, as their rows and their bounds."""
         pairs = self.people.pairs([limit.pair])
         higher, lower = pairs.ends[0]
         rows = np.where(pairs.changed.T, self._values[higher] - self._values[lower], 0)[None]
@@ -144,7 +144,7 @@ class Scorecards(Family):
         return np.c_[np.zeros(len(rows)), rows.reshape(len(rows), -1)], np.full(len(rows), most)
 
     def _direction(self, j: int, higher: int, lower: int) -> float:
-        """1 if the favoured person has more in column j, −1 if less, and 0 if the values have no order."""
+        """Return 1 if the favoured person has more in column j, −1 if less, and 0 if it has no order."""
         column = self.schema.columns[j]
         both = self.people.table.iloc[[higher, lower]]
         favoured, other = column.numbers(both) if self._knots[j][-1] is None else column.read(both)

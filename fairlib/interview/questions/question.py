@@ -17,16 +17,16 @@ class Candidates(Protocol):
     margin: float  # by which a gap must pass the tolerance, to be worth a question
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
-        """Many pairs from the pool, about these people, who have not been shown."""
+        """Draw many pairs about these people of the pool, who have not been shown yet."""
 
     def to_open(self, pairs: Pairs, shown: Pairs) -> Bools:
-        """Which of `pairs` suit the questions that everybody is asked first, after those `shown`."""
+        """Say which of `pairs` suit the questions that everybody is asked first, after those `shown`."""
 
     def to_check(self) -> Pairs:
-        """Independent random pairs, the same at every call. Each of the unseen serves in one at most."""
+        """Draw independent random pairs, the same at every call. Each of the unseen serves in one at most."""
 
     def like(self, pair: Pairs, fresh: Ints) -> Pairs:
-        """Pairs that put this one's question again."""
+        """Make pairs that put this one's question again."""
 
 
 class Offer(NamedTuple):
@@ -51,7 +51,31 @@ class Offer(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """Two people, the favoured first, and the chances with which they are to be shown."""
+    """Two people, the favoured first, and the chances with which they are to be shown.
+
+    Parameters
+    ----------
+    rows
+        The rows of X that they are or, for twins, from which they take the values in which they differ.
+    probabilities
+        The two chances.
+    supposed
+        Whether those are nearer together than the model's own.
+    checking
+        Whether the question belongs to the check.
+    pair
+        The two people, as the record names them.
+    people
+        The two people, as a table.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("german")
+    >>> X = data.X[["months", "amount", "age"]]
+    >>> fl.Interview.scorecard(X, data.y, folder=None).question.checking
+    False
+    """
 
     rows: Ints
     probabilities: Floats

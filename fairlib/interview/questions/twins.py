@@ -25,7 +25,10 @@ class Twins:
         self._maker = TwinMaker(columns, people.X.iloc[known], people.table)
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
-        """Unusual values are drawn more often than they occur, since a column's extremes often lie there."""
+        """Draw twins, and some real pairs.
+
+        Unusual values are drawn more often than they occur, since a column's extremes often lie there.
+        """
         if not len(fresh):
             return self._people.real(np.empty((0, 2), int))
         n_each = min(N_DRAWN, MOST_CELLS // self._width) // self._width
@@ -38,7 +41,7 @@ class Twins:
         return pairs[rng.permutation(len(pairs))]
 
     def to_open(self, pairs: Pairs, shown: Pairs) -> Bools:
-        """Twins, each about a column of its own, so that a class can compare its views of every column."""
+        """Choose twins in a column not yet shown, so that a class can compare its views of every column."""
         return np.asarray((pairs.base >= 0) & ~(pairs.changed & shown.changed.any(axis=0)).any(axis=1))
 
     def to_check(self) -> Pairs:
@@ -48,7 +51,7 @@ class Twins:
         return pairs[pairs.changed.any(axis=1)]  # a twin who differs in nothing would only flatter the model
 
     def like(self, pair: Pairs, fresh: Ints) -> Pairs:
-        """The same change on other people, and first on those who already have one of its two values."""
+        """Make the same change on other people, and first on those who already have one of its two values."""
         if pair.base[0] < 0:
             return pair
         again = pair[np.zeros(len(fresh), int)]
