@@ -6,10 +6,10 @@ Nine files hold the method of Bechavod, Jung and Wu (2020). Read them in this or
 2. ``game/rounds.py``: a batch, a verdict and a complaint
 3. ``auditors/simulated.py``: the auditor
 4. ``game/game.py``: Algorithm 1, Fair-Batch
-5. ``evaluation/best_fair.py``: the best fair policy, and regret against it
-6. ``learners/reduction.py``: a complaint becomes two fake examples
-7. ``hypotheses/oracle.py``: the oracle and the separator
-8. ``learners/ftpl.py``: Context-FTPL
+5. ``learners/reduction.py``: a complaint becomes two fake examples
+6. ``hypotheses/oracle.py``: the oracle and the separator
+7. ``learners/ftpl.py``: Context-FTPL
+8. ``evaluation/best_fair.py``: the best fair policy, and regret against it
 9. ``evaluation/bounds.py``: the theorems
 
 The other files of those folders support these nine. Most other folders are our own tools, which the paper's

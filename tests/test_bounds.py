@@ -144,3 +144,13 @@ def test_the_end_to_end_theorem_follows_from_its_pieces(s, k, epsilon, times):
 def test_the_end_to_end_theorem_refuses_too_short_a_game():
     with pytest.raises(ValueError, match="12,800 rounds"):
         bounds.end_to_end(fl.Settings(), 1, 1.0, 0.05)
+
+
+def test_impossible_arguments_are_named():
+    for call, cause in [
+        (lambda: bounds.interpolation(5, 1, 1.2), "tolerance"),
+        (lambda: bounds.flag_chance(5, 3, 0.05), "audited"),
+        (lambda: bounds.beta_from_batches(0.1, 1), "batch_size"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call()

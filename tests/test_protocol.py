@@ -131,6 +131,16 @@ def test_weights_of_another_shape_are_refused(weights):
         fl.Game(hypotheses, Stubborn(hypotheses, weights), fl.IID(X, [1, 0]), fl.Settings())
 
 
+def test_a_policy_is_checked_in_every_round_and_may_have_a_list_of_weights():
+    X, hypotheses, _ = two_people()
+    policies = iter([fl.Policy(hypotheses, [0.5, 0.5]), fl.Policy(hypotheses, [1, 0]), np.ones(2)])
+    learner = SimpleNamespace(policy=lambda: next(policies), update=lambda *_: None)
+    game = fl.Game(hypotheses, learner, fl.IID(X, [1, 0]), fl.Settings())
+    with pytest.raises(TypeError, match="must return a Policy"):
+        game.play(None)
+    assert game.average_policy.weights.tolist() == [0.75, 0.25]
+
+
 @pytest.mark.parametrize("rate", [np.nan, 1.2])
 def test_any_other_policy_must_give_probabilities(rate):
     X, cells = two_people()[0], Labellings(lambda X: X.person, 2)

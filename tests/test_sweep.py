@@ -77,7 +77,7 @@ def test_a_sweep_is_interrupted_and_resumed_on_dask_workers(model, X, y, tmp_pat
             return fl.run_sweep(model, X, y, GRID, seeds=3, store=tmp_path)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("fairlib.sweep.run.write_cell", write_then_stop)
+        patch.setattr("fairlib.sweep.reuse.write_cell", write_then_stop)
         sweep()
     kept = {path: path.stat().st_mtime_ns for path in tmp_path.iterdir()}
     pd.testing.assert_frame_equal(sweep(), fl.run_sweep(model, X, y, GRID, seeds=3))

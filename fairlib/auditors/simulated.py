@@ -4,6 +4,8 @@ The auditor holds a distance d between people, and never tells it to anybody. A 
 
     π(x) − π(x')  >  d(x, x') + α + ε.
 
+Here α is the gap that a fair policy may add to any distance, and ε is slack for the learner.
+
 Shown a batch, the auditor reports one violation if there is any. A person can do that without being able to
 write d down. This auditor is simulated, so that an experiment can run for thousands of rounds.
 """
@@ -31,7 +33,7 @@ class SimulatedAuditor:
     pick
         Which of several violations it reports: the "largest", the "mildest" or a "random" one.
     follows_up
-        Whether it says "never matters" of twins at distance 0, in a scorecard's interview.
+        Not in the paper. Whether it says "never matters" of twins at distance 0, in chapter 15's interview.
 
     Examples
     --------
@@ -53,6 +55,7 @@ class SimulatedAuditor:
             raise TypeError(f"distance must be a function of two tables; got {type(self.distance).__name__}.")
 
     def __call__(self, batch: Batch, probabilities: Floats) -> Verdict:
+        """Give a verdict: one of the batch's violations, or None if it has none."""
         excess = self.excess(batch, probabilities)
         violates = excess > ROUNDING
         if not violates.any():
@@ -81,7 +84,7 @@ class SimulatedAuditor:
         return gaps - self._distances(batch) - batch.tolerance
 
     def follow_up(self, batch: Batch) -> str | None:
-        """Add a remark to a complaint about twins. Only the scorecard's interview asks for one.
+        """Add a remark to a complaint about twins. This is not in the paper, but in chapter 15.
 
         Parameters
         ----------

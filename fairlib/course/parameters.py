@@ -218,10 +218,10 @@ def names(name: str, value: Any) -> list[str]:
 def directions(name: str, value: Any) -> dict[str, int]:
     """Convert a dict, or text such as "income:1,debt:-1", into columns with 1 or -1."""
     parts = [f"{column}:{sign}" for column, sign in value.items()] if isinstance(value, dict) else value
-    found = {
-        column.strip(): _as_number(sign)
-        for column, _, sign in (p.rpartition(":") for p in names(name, parts))
-    }
+    found = {}
+    for part in names(name, parts):
+        column, _, sign = part.rpartition(":")
+        found[column.strip()] = _as_number(sign)
     if "" in found or not set(found.values()) <= {1, -1}:
         raise ValueError(f"{name} must give each column 1 or -1, as in income:1,debt:-1; got {value!r}.")
     return {column: int(sign) for column, sign in found.items()}

@@ -5,7 +5,8 @@ error minus that of the best policy in Q_α. Error and gaps are both linear in a
 policy solves a linear programme:
 
     minimise    Σ w_h·(h's total error)
-    subject to  π(x) − π(x') ≤ d(x, x') + α,  for every two people who shared a batch
+    subject to  π(x) − π(x') ≤ d(x, x') + α,  for every two people who shared a batch,
+                w_h ≥ 0  and  Σ w_h = 1
 
 This reads the distance, so it serves only to judge a simulation. No learner may call it.
 """
@@ -93,7 +94,8 @@ def best_policy_within(
 ) -> Policy:
     """Find the most accurate policy that keeps the gaps of given pairs within given limits.
 
-    Few of the constraints bind. So it solves without them, adds those that are broken most, and solves again.
+    The solver is slow with many constraints, and few of them bind. So it gets the 30 that are broken most,
+    then 30 more, and so on.
 
     Parameters
     ----------

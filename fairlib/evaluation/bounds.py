@@ -1,8 +1,11 @@
-"""The guarantees, each with its constants written out. Chapters 6 to 8 prove them.
+"""The theorems, as functions that give each bound. Chapter 5 proves the first, and chapters 6 to 8 the rest.
 
 k is the batch size, T the number of rounds, V the number of complaints and α' = α + ε. *Regret* is the
 learner's total error minus that of a policy in Q_α, and can be negative. A *sound* auditor reports only
 true α'-violations, and a *complete* one reports a violation whenever the batch holds one.
+
+From `excess_risk` on, the bounds are chapter 7's, about new people. A policy's *risk* is its error on them,
+and it is *(α, β)-fair* if at most a share β of their pairs are α-violations.
 """
 
 import math
@@ -11,7 +14,7 @@ from typing import NamedTuple
 
 from scipy.stats import beta as beta_distribution
 
-from .._utils.checks import number_in
+from .._utils.checks import number_in, whole_number
 from ..game.settings import Settings
 
 
@@ -82,7 +85,7 @@ class Guarantee(NamedTuple):
 
 
 def reduction(settings: Settings, penalty: float, fake_regret: float) -> Guarantee:
-    """Inequality (1), `regret + C·ε·V ≤ R`, which holds for any learner and a sound auditor.
+    """Chapter 5's inequality (1), `regret + C·ε·V ≤ R`, for any learner and a sound auditor.
 
     Parameters
     ----------
@@ -110,7 +113,9 @@ def reduction(settings: Settings, penalty: float, fake_regret: float) -> Guarant
 
 
 def hedge(settings: Settings, log_size: float, rate: float, penalty: float) -> Guarantee:
-    """Inequality (2), for Hedge from a uniform start, on any arrivals, with a sound auditor.
+    """Chapter 6's inequality (2), for Hedge from a uniform start, on any arrivals, with a sound auditor.
+
+    With the rate η, it says `regret + C·V·(ε − η(k + C)/2) ≤ ln|H|/η + ηk²T/8`.
 
     Parameters
     ----------
@@ -143,7 +148,9 @@ def hedge(settings: Settings, log_size: float, rate: float, penalty: float) -> G
 
 
 def ftpl(settings: Settings, separator_size: int, rate: float, penalty: float) -> Guarantee:
-    """Inequality (3), for Context-FTPL from a uniform start, with an exact oracle and a sound auditor.
+    """Chapter 6's inequality (3), for Context-FTPL with an exact oracle, no warm start and a sound auditor.
+
+    With the rate ω, it says `regret + C·V·(ε − 2ωs(k + C)) ≤ s/ω + ωsk²T/2`.
 
     It is about the *expected* policy. A mixture of finitely many draws pays for the difference, as
     `mixture_deviation` says.
@@ -180,7 +187,9 @@ def ftpl(settings: Settings, separator_size: int, rate: float, penalty: float) -
 
 
 def remembering(settings: Settings, log_size: float, rate: float) -> Guarantee:
-    """Inequality (4), for the remembering learner, on any arrivals, with a sound auditor.
+    """Chapter 8's inequality (4), for our own remembering learner, on any arrivals, with a sound auditor.
+
+    With the rate η, it says `regret + V·max(ε − ηk/2, 0)²/(2η) ≤ ln|H|/η + ηk²T/8`.
 
     Parameters
     ----------
@@ -273,7 +282,9 @@ def excess_risk(settings: Settings, regret: float, delta: float, log_size: float
 
 
 def violating_rounds(q: int, tolerance: float) -> int:
-    """Find the fewest rounds in which a pair was an α'-violation, if the average violates by α' + q/T.
+    """Bound from below the rounds in which a pair was a violation, if the average policy violates on it.
+
+    An (α' + q/T)-violation of the average was an α'-violation in at least m = ⌊q/(1 − α')⌋ + 1 rounds.
 
     Parameters
     ----------
@@ -293,7 +304,8 @@ def violating_rounds(q: int, tolerance: float) -> int:
     >>> bounds.violating_rounds(q=100, tolerance=0.25)
     134
     """
-    return math.floor(q / (1 - Fraction(tolerance))) + 1  # exact, so that rounding cannot raise the floor
+    number_in("tolerance", tolerance, 0, 1, closed=True)
+    return math.floor(q / (1 - Fraction(tolerance))) + 1  # so rounding cannot raise the floor
 
 
 def interpolation(beta_sum: float, q: int, tolerance: float) -> Bound:
@@ -404,9 +416,10 @@ def end_to_end(settings: Settings, separator_size: int, log_size: float, delta: 
     --------
     >>> from fairlib import Settings
     >>> from fairlib.evaluation import bounds
-    >>> promised = bounds.end_to_end(Settings(0.1, 0.4, 2, 10**6), separator_size=1, log_size=1, delta=0.05)
+    >>> settings = Settings(alpha=0.1, epsilon=0.4, batch_size=2, n_rounds=10**9)
+    >>> promised = bounds.end_to_end(settings, separator_size=1, log_size=1, delta=0.05)
     >>> round(promised["λ"].value, 2)
-    0.5
+    0.09
     """
     k = settings.batch_size
     T = settings.n_rounds
@@ -446,6 +459,7 @@ def beta_from_batches(flag_chance: float, batch_size: int) -> Bound:
     >>> round(bounds.beta_from_batches(flag_chance=0.1, batch_size=10).value, 3)
     0.021
     """
+    whole_number("batch_size", batch_size, 2)
     return Bound(1 - (1 - min(flag_chance, 1)) ** (1 / (batch_size // 2)), 1)
 
 
@@ -473,6 +487,7 @@ def flag_chance(flagged: int, audited: int, delta: float) -> Bound:
     0.095
     """
     number_in("delta", delta, 0, 1)
+    whole_number("audited, which includes the flagged,", audited, flagged)
     if flagged == audited:
         return Bound(1, 1)
     return Bound(float(beta_distribution.ppf(1 - delta, flagged + 1, audited - flagged)), 1)

@@ -1,18 +1,20 @@
-"""Algorithm 1 of the talk, Fair-Batch. In each round t = 1, …, T:
+"""Algorithm 1, Fair-Batch, with its steps numbered as in chapter 4. In each round t = 1, …, T:
 
 1. The learner deploys a policy π.
 2. The environment chooses a batch of k people, and their labels.
-3. The auditor may name one pair whom π has treated unfairly.
-4. The learner pays for its errors, Σ |π(x) − y|, and for the complaint if there was one.
-5. It sees the labels and the complaint, and learns from them.
+3. The auditor gives a verdict ρ, which may name one pair whom π has treated unfairly.
+4. The learner sees the batch, the labels and the verdict.
+5. It incurs the misclassification loss, Σ |π(x) − y|,
+6. and the fairness loss, which is 1 if there was a complaint.
 
 A notebook cannot pause inside a loop until somebody clicks. So a round comes in two halves: `show` takes it
-up to the auditor, and `step` takes the verdict and finishes it. `play` joins them in a loop. Every function
-named `checked_…` is the referee's, and only refuses a move that breaks the rules.
+up to the auditor, and `step` takes the verdict and finishes it. `play` joins them in a loop.
+
+Two things can be passed over. A function named `checked_…` only refuses a move that breaks the rules. And
+`Feedback` is for chapter 14: in the paper's game it leaves the learner as it is, and draws no decisions.
 """
 
 from dataclasses import replace
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -27,7 +29,7 @@ from .feedback import Feedback
 from .log import Log
 from .players import Auditor, Learner, LearnerClass
 from .referee import checked_arrivals, checked_policy, checked_probabilities, checked_replay, checked_verdict
-from .rounds import Batch, Complaint, Population, Round, Verdict
+from .rounds import Batch, Complaint, Population, Round, Verdict, View
 from .settings import Settings
 
 
@@ -90,9 +92,8 @@ class Game:
 
         # Each player has its own source of chance, so the same people arrive whoever learns or audits.
         self._arrivals_rng, auditor_rng, learner_rng, feedback_rng = np.random.default_rng(seed).spawn(4)
-        batch = partial(Batch, tolerance=settings.tolerance)
-        self._auditors_batch = partial(batch, Population(arrivals.X), rng=auditor_rng)
-        self._learners_batch = partial(batch, Population(arrivals.X), rng=learner_rng)
+        self._auditors_view = View(Population(arrivals.X), self.features, settings.tolerance, auditor_rng)
+        self._learners_view = View(Population(arrivals.X), self.features, settings.tolerance, learner_rng)
         self._feedback = Feedback(hypotheses, settings, feedback_rng)
 
         if callable(learner):
@@ -138,8 +139,7 @@ class Game:
         """
         played = self._present_round()
         self._present = played._replace(audited=True)
-        batch = self._auditors_batch(played.rows, self.features[played.rows])
-        return batch, played.probabilities
+        return self._auditors_view.batch(played.rows), played.probabilities
 
     def _present_round(self) -> Round:
         """Return the round that waits for its verdict, and begin one if there is none."""
@@ -149,8 +149,15 @@ class Game:
             # Step 2: a batch arrives, and the deployed policy gives each person a probability.
             rows, labels = checked_arrivals(*self.arrivals.draw(self, self._arrivals_rng), self)
             probabilities = checked_probabilities(self.policy, self.features[rows])
-            accepted = self._feedback.decide(probabilities)
-            self._present = Round(rows, probabilities, None, False, is_iid(self.arrivals), labels, accepted)
+            self._present = Round(
+                rows,
+                probabilities,
+                verdict=None,
+                audited=False,
+                random=is_iid(self.arrivals),
+                labels=labels,
+                accepted=self._feedback.decide(probabilities),
+            )
         return self._present
 
     def step(self, verdict: Verdict = None) -> Complaint | None:
@@ -173,24 +180,28 @@ class Game:
         played = self._present_round()._replace(verdict=verdict)
         complaint = self.complaint(verdict, played.probabilities)
 
-        # Step 4: the log keeps both losses. The guarantees on new people are about the average policy.
+        # The guarantees on new people are about the average of all the policies that were deployed.
+        average = self.average_policy.blend(self.policy, 1 / (self.round + 1))
+
+        # Step 4: the learner sees the round, and learns from it.
+        batch = self._learners_view.batch(played.rows, played.probabilities)
+        self.learner.update(batch, played.revealed, complaint)
+
+        # Steps 5 and 6: the log keeps what both losses are worked out from.
         self.log.append(played, complaint)
+        self.average_policy = average
         self.round += 1
-        self.average_policy = self.average_policy.blend(self.policy, 1 / self.round)
         self._present = None
 
-        # Step 5: the learner learns. Then it deploys its next policy, which is step 1 of the next round.
-        batch = self._learners_batch(
-            played.rows, self.features[played.rows], probabilities=played.probabilities
-        )
-        self.learner.update(batch, played.revealed, complaint)
-        self.policy = self.learner.policy()
+        # Step 1 of the next round: the learner deploys a new policy.
+        self.policy = checked_policy(self.learner.policy(), self.hypotheses)
         return complaint
 
     def complaint(self, verdict: Verdict, probabilities: Floats) -> Complaint | None:
         """Turn a verdict into a complaint, with the favoured person first.
 
-        A gap of α or less is fair at any distance, so naming such a pair is no complaint.
+        A sound auditor names only gaps above α + ε, but a person may name any. One of α or less is fair at
+        any distance, so it makes no complaint.
 
         Parameters
         ----------
@@ -230,7 +241,8 @@ class Game:
     def history(self) -> pd.DataFrame:
         """A table of the rounds, with each batch's total `error` and whether it drew a `complaint`.
 
-        For a complaint, `higher` and `lower` are the pair's rows in the table, and `gap` is their gap.
+        It counts the rounds from 1. For a complaint, `higher` and `lower` are the pair's rows in the whole
+        table, and not their positions in the batch, and `gap` is their gap.
         """
         return self.log.history()
 

@@ -1,4 +1,9 @@
-"""What a round is made of: a batch of people, the auditor's verdict, and perhaps a complaint."""
+"""What a round is made of: a batch of people, the auditor's verdict, and perhaps a complaint.
+
+The *verdict*, ρ in the chapters, is what the auditor says: nothing, or one pair. The game turns a pair into a
+*complaint*, which has the favoured person first, and hands that to the learner. `Population` and `View`, at
+the end, are bookkeeping.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +19,7 @@ T = TypeVar("T")
 
 
 class Complaint(NamedTuple):
-    """A pair that the auditor has reported, which the talk calls ρ.
+    """A pair that the auditor has reported, with the favoured person first.
 
     Parameters
     ----------
@@ -37,52 +42,12 @@ class Complaint(NamedTuple):
     gap: float
 
 
-class Population:
-    """The table from which people arrive.
-
-    Parameters
-    ----------
-    X
-        The table, with a row for each person.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.game.Population(X).prepared(len)
-    2
-    """
-
-    def __init__(self, X: Table) -> None:
-        self.X: Any = X
-        self._prepared: dict[object, Any] = {}
-
-    def prepared(self, prepare: Callable[[Table], T]) -> T:
-        """Compute something about the whole table once, and remember it.
-
-        A simulated auditor ranks everybody in this way, so that it need not do so in every round.
-
-        Parameters
-        ----------
-        prepare
-            A function of the table.
-
-        Returns
-        -------
-        T
-            What it gave when it was first called.
-        """
-        if prepare not in self._prepared:
-            self._prepared[prepare] = prepare(self.X)
-        result: T = self._prepared[prepare]
-        return result
-
-
 @dataclass(slots=True)
 class Batch:
     """The k people of one round, without their labels.
 
-    The auditor and the learner each get their own, so the learner can reach nothing of the auditor's.
+    The auditor and the learner each get a `Batch` of their own, so the learner can reach nothing of the
+    auditor's.
 
     Parameters
     ----------
@@ -109,7 +74,7 @@ class Batch:
     (10, 1)
     """
 
-    population: Population
+    population: "Population"
     rows: Ints
     features: Features
     tolerance: float
@@ -140,7 +105,7 @@ class Round(NamedTuple):
     labels
         The true labels.
     accepted
-        Under one-sided feedback, the decisions that were drawn.
+        None in the paper's game. Under chapter 14's one-sided feedback, the decisions that were drawn.
 
     Examples
     --------
@@ -163,3 +128,58 @@ class Round(NamedTuple):
     def revealed(self) -> Floats:
         """The labels as the learner gets them. Under one-sided feedback, a refused person's is NaN."""
         return self.labels.copy() if self.accepted is None else np.where(self.accepted, self.labels, np.nan)
+
+
+class Population:
+    """The table from which people arrive.
+
+    Parameters
+    ----------
+    X
+        The table, with a row for each person.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> population = fl.game.Population(X)
+    >>> population.prepared(pd.DataFrame.rank).savings.tolist()
+    [1.0, 2.0]
+    """
+
+    def __init__(self, X: Table) -> None:
+        self.X: Any = X
+        self._prepared: dict[object, Any] = {}
+
+    def prepared(self, prepare: Callable[[Table], T]) -> T:
+        """Compute something about the whole table once, and remember it.
+
+        A simulated auditor ranks everybody in this way, so that it need not do so in every round.
+
+        Parameters
+        ----------
+        prepare
+            A function of the table.
+
+        Returns
+        -------
+        T
+            What it gave when it was first called.
+        """
+        if prepare not in self._prepared:
+            self._prepared[prepare] = prepare(self.X)
+        result: T = self._prepared[prepare]
+        return result
+
+
+class View(NamedTuple):
+    """What one player is given of the table. Its cache and its generator are its own."""
+
+    population: Population
+    features: Features
+    tolerance: float
+    rng: np.random.Generator
+
+    def batch(self, rows: Ints, probabilities: Floats | None = None) -> Batch:
+        """Make this player's batch of these people."""
+        return Batch(self.population, rows, self.features[rows], self.tolerance, self.rng, probabilities)

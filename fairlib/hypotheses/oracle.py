@@ -3,6 +3,9 @@
 An *oracle* is a training routine. Given weighted examples, it returns the hypothesis with the least weighted
 error. A *separator* is a small set of people on at least one of whom any two hypotheses disagree.
 
+Noise on the separator can be written as more weighted examples, as chapter 5 shows. So each draw of the
+noise is one call of the oracle. Our oracles take all the draws at once, which is faster.
+
 Context-FTPL reaches its class through these two alone, so the class may be far too large to list.
 """
 
@@ -15,7 +18,7 @@ from .policy import Deployable, Listed, Policy
 
 
 class Oracle(Protocol):
-    """A training routine. It keeps the examples that it is given, so that it can keep them summed up."""
+    """A training routine. The examples accumulate, so it may store only their totals."""
 
     def add(self, features: Features, labels: Floats, weights: Floats) -> None:
         """Take more weighted examples."""

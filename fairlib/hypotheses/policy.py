@@ -7,6 +7,9 @@ with weights w, so it gives each person a probability of the decision 1:
 
 A single hypothesis treats two people either alike or as differently as possible. Only a mixture can treat
 similar people *nearly* alike, which is why the learner deploys policies.
+
+The set H of all the hypotheses is the *class*. For speed, it first *encodes* a table into *features*, which
+only it can read. A listed class encodes a person as the decisions h(x) themselves, packed into bits.
 """
 
 from dataclasses import dataclass
@@ -117,7 +120,8 @@ class Policy:
         Policy
             The mixture.
         """
-        return Policy(self.hypotheses, self.weights + share * (other.weights - self.weights))
+        weights = np.asarray(self.weights)
+        return Policy(self.hypotheses, weights + share * (other.weights - weights))
 
     def heaviest(self, n: int = 5) -> pd.Series:
         """List the rules that carry the most weight.

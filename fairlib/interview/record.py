@@ -160,13 +160,14 @@ class InterviewRecord(Record):
 
     @property
     def limits(self) -> dict[int, Limit]:
-        """Those of the standing complaints, by position in `answers`."""
-        settings = self.settings
-        return {
-            i: Limit(Pair.of(answer), gap_limit(shown_gap(answer), settings), answer.get("remark"))
-            for i, (answer, again) in self._complaints().items()
-            if not answer.get("doubted") or "unfair" in again or "remark" in answer
-        }
+        """What each standing complaint demands, by its position in `answers`."""
+        limits = {}
+        for i, (answer, again) in self._complaints().items():
+            confirmed = "unfair" in again or "remark" in answer
+            if confirmed or not answer.get("doubted"):
+                gap = gap_limit(shown_gap(answer), self.settings)
+                limits[i] = Limit(Pair.of(answer), gap, answer.get("remark"))
+        return limits
 
     @property
     def in_doubt(self) -> int | None:
@@ -179,12 +180,13 @@ class InterviewRecord(Record):
     def _complaints(self) -> dict[int, tuple[Answer, list[str]]]:
         """List the complaints that teach and were not withdrawn, with the answers to their repeats."""
         answers = self.answers
-        return {
-            i: (answer, [later["answer"] for later in answers[i:] if later.get("repeats") == i])
-            for i, answer in enumerate(answers)
-            if answer["answer"] == "unfair" and answer["check"] is None
-            if not answer["withdrawn"] and "repeats" not in answer
-        }
+        complaints = {}
+        for i, answer in enumerate(answers):
+            teaches = answer["check"] is None and "repeats" not in answer
+            if teaches and answer["answer"] == "unfair" and not answer["withdrawn"]:
+                again = [later["answer"] for later in answers[i:] if later.get("repeats") == i]
+                complaints[i] = answer, again
+        return complaints
 
 
 def shown_gap(answer: Answer) -> float:

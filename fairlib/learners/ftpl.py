@@ -3,13 +3,15 @@
 "Follow the leader" deploys the hypothesis that has erred least so far. It is predictable, so an adversary can
 make it change its mind, and err, in every round. Follow the *perturbed* leader first adds noise:
 
-    argmin over h of  [ h's error so far  +  Σ over x in the separator of ν_x·h(x) ]
+    argmin over h of  [ h's error on the fake stream so far  +  Σ over x in the separator of ν_x·h(x) ]
 
 Each ν_x is fresh Laplace noise of rate ω. Any two hypotheses differ on the separator, so these few numbers
 shake all of them apart, however many there are. And the whole bracket is a weighted error, which the class's
 oracle can minimise.
 
-One leader gives gaps of 0 or 1 only. So we draw many, and deploy their mixture.
+One leader gives gaps of 0 or 1 only. So we draw M of them, and deploy their mixture.
+
+By default ω = √(8·ln|H| / (kT)) and C = 2ε/ω. `Settings.constants` works those out, or the proofs' own.
 """
 
 import numpy as np
@@ -21,7 +23,10 @@ from .reduction import Reduction
 
 
 class PerturbedLeader:
-    """Follow the perturbed leader, as an ordinary online learner. `shape` is draws × separator."""
+    """Follow the perturbed leader, as an ordinary online learner.
+
+    `shape` is the number M of draws and the number s of people in the separator, and `rate` is ω.
+    """
 
     def __init__(self, oracle: Oracle, shape: tuple[int, int], rate: float, rng: np.random.Generator) -> None:
         self.oracle = oracle
@@ -31,6 +36,7 @@ class PerturbedLeader:
         self.oracle_calls = 0
 
     def policy(self) -> Deployable:
+        """Draw fresh noise, and mix the leaders that it gives."""
         # A Laplace variable of rate ω is the difference of two exponential ones of that rate.
         up = self.rng.exponential(1 / self.rate, self.shape)
         down = self.rng.exponential(1 / self.rate, self.shape)
@@ -75,7 +81,7 @@ class ContextFTPL(Reduction):
 
     def __init__(self, hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> None:
         self.rate, penalty = settings.constants(hypotheses, perturbed=True)  # ω and C
-        oracle = settings.starting_oracle(hypotheses, self.rate)
+        oracle = settings.starting_oracle(hypotheses, self.rate)  # empty, as in the paper, by default
         shape = (settings.n_draws, len(hypotheses.separator))
         super().__init__(PerturbedLeader(oracle, shape, self.rate, rng), penalty)
 

@@ -70,7 +70,7 @@ def fake_examples(
 
 
 class Reduction:
-    """A learner for Fair-Batch, made of any ordinary online learner by feeding it the fake stream.
+    """Algorithm 2 of chapter 5, which makes a learner for Fair-Batch out of any ordinary online learner.
 
     Parameters
     ----------
@@ -95,8 +95,9 @@ class Reduction:
         self.penalty = penalty
 
     def policy(self) -> Deployable:
-        return self.online.policy()
+        return self.online.policy()  # step 1
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
+        # Steps 3 and 4 make the fake stream, and step 5 hands it over.
         features, labels, weights = fake_examples(batch.features, labels, complaint, self.penalty)
         self.online.learn(features, labels, weights)

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from ..evaluation import best_fair_policy, cautious_policy, certify, measure_bet
 from ..game import Auditor
 from ..hypotheses import expected_error
 from ..interview import Interview
+from ..models import FairModel
 from ..models.comparison import rules_for
 from ..tables import split_rows
 from .plans import InterviewPlan
@@ -26,55 +27,61 @@ MEASURES = ["complaints", "online_error", "error", "constant_error", "cautious_e
 Measures = Mapping[str, Callable[..., float]]
 
 
-def run_cell(
-    seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n_points: int
-) -> dict[str, Any]:
-    """Run one cell, and return its `measures`, its `curves`, and a `trace`.
+class Result(TypedDict):
+    """What came of one cell. Its `trace` is a hash of all that happened, and None after a failure."""
 
-    The trace is a hash of all that happened. A failure is returned too, so that it stops no other cell.
-    """
+    measures: dict[str, Any]
+    curves: dict[str, list[float]] | None
+    trace: str | None
+    auditor: NotRequired[str]
+
+
+def run_cell(seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n_points: int) -> Result:
+    """Run one cell. A failure is returned like any result, so that it stops no other cell."""
     try:
-        train, test = split_rows(len(X), seed)
-        people = X.take(test, axis=0)
-        distance = getattr(model.auditor, "distance", None)
-        tolerance = model.alpha + model.epsilon
-        positive = getattr(model, "positive", None)
-        labels = (y == (np.unique(y)[-1] if positive is None else positive)).astype(float)
-
-        def judged(fitted: Any) -> dict[str, Any]:
-            chances = fitted.chances(people)
-            beta = measure_beta(chances, people, distance, tolerance).value if distance else None
-            return {"error": expected_error(decided(chances, fitted.cutoff), labels[test]), "beta": beta}
-
-        known = X.take(train, axis=0)
-        if isinstance(model, InterviewPlan):
-            run = model.begin(X, labels, seed)
-            (found, curves, happened) = _interview(run, model.auditor, judged, n_points)
-            fitted = run.model
-        else:
-            run = clone(model).set_params(random_state=seed).fit(known, y[train])
-            (found, curves, happened) = _game(run, distance, n_points)
-            fitted = run.model_
-        known = fitted.schema.conform(known)
-        cautious = cautious_policy(rules_for(fitted, known, labels[train]), known, labels[train], tolerance)
-        found |= judged(fitted) | {
-            "constant_error": float(np.mean(y[test] != pd.Series(y[train]).mode()[0])),
-            "cautious_error": expected_error(
-                decided(cautious.probabilities(people), fitted.cutoff), labels[test]
-            ),
-        }
-        found |= {name: float(measure(run, people, y[test])) for name, measure in measures.items()}
-        numbers = [happened, fitted.chances(people), [value or 0 for value in found.values()]]
-        trace = digest([np.round(each, 8) + 0.0 for each in numbers])
-        return {
-            "measures": found | {"failure": None},
-            "curves": curves,
-            "trace": trace,
-            "auditor": _described(model.auditor, X),
-        }
+        return _run(seed, model, X, y, measures, n_points)
     except Exception as error:
         failure = {"failure": f"{type(error).__name__}: {error}", "traceback": traceback.format_exc()}
-        return {"measures": failure, "curves": None, "trace": None}
+        return Result(measures=failure, curves=None, trace=None)
+
+
+def _run(seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n_points: int) -> Result:
+    train, test = split_rows(len(X), seed)
+    known = X.take(train, axis=0)
+    people = X.take(test, axis=0)
+    distance = getattr(model.auditor, "distance", None)
+    tolerance = model.alpha + model.epsilon
+    positive = getattr(model, "positive", None)
+    labels = (y == (np.unique(y)[-1] if positive is None else positive)).astype(float)
+
+    def judged(fitted: FairModel) -> dict[str, float | None]:
+        chances = fitted.chances(people)
+        beta = measure_beta(chances, people, distance, tolerance).value if distance else None
+        return {"error": expected_error(decided(chances, fitted.cutoff), labels[test]), "beta": beta}
+
+    if isinstance(model, InterviewPlan):
+        run = model.begin(X, labels, seed)
+        found, curves, happened = _interview(run, model.auditor, judged, n_points)
+        fitted = run.model
+    else:
+        run = clone(model).set_params(random_state=seed).fit(known, y[train])
+        found, curves, happened = _game(run, distance, n_points)
+        fitted = run.model_
+    found |= judged(fitted)
+
+    commonest = pd.Series(y[train]).mode()[0]
+    found["constant_error"] = float(np.mean(y[test] != commonest))
+    known = fitted.schema.conform(known)
+    cautious = cautious_policy(rules_for(fitted, known, labels[train]), known, labels[train], tolerance)
+    cautious_decisions = decided(cautious.probabilities(people), fitted.cutoff)
+    found["cautious_error"] = expected_error(cautious_decisions, labels[test])
+    for name, measure in measures.items():
+        found[name] = float(measure(run, people, y[test]))
+
+    numbers = [happened, fitted.chances(people), [value or 0 for value in found.values()]]
+    trace = digest([np.round(each, 8) + 0.0 for each in numbers])  # adding 0.0 turns -0.0 into 0.0
+    auditor = _described(model.auditor, X)
+    return Result(measures=found | {"failure": None}, curves=curves, trace=trace, auditor=auditor)
 
 
 def _stops(end: int, n_points: int) -> list[int]:

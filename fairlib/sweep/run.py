@@ -2,8 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
-from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,10 @@ from tqdm import tqdm
 
 from .._utils.arrays import Table, Values
 from .._utils.checks import aligned, as_pandas, listing, whole_number
-from .._utils.identity import hash_of, snapshot, unchanged
-from .._utils.storage import digest
-from ..version import VERSION
-from .cell import MEASURES, Measures, run_cell
+from .cell import MEASURES, Measures, Result, run_cell
 from .grid import configurations
-from .store import data_hash, read_cell, results, tidy, write_cell
+from .reuse import shelves_for
+from .store import results, tidy
 
 N_POINTS = 50  # of a curve
 MOST_POINTS = 1000
@@ -93,56 +90,33 @@ def run_sweep(
     if taken := set(measures) & columns:
         raise ValueError(f"A measure cannot be called {listing(taken)}: the table has such a column.")
     y = np.asarray(aligned("y", y, X))
-    X = X if isinstance(X := as_pandas(X), pd.DataFrame) else np.asarray(X)
+    people = as_pandas(X)
+    X = people if isinstance(people, pd.DataFrame) else np.asarray(people)
     plans = configurations(model, grid)
-    started = datetime.now(UTC).isoformat()
-    data = data_hash(X, y) if store else ""
-    done: dict[Cell, dict[str, Any]] = {}
-    code_before = [snapshot([plan.model, measures]) for plan in plans] if store else []
-
-    @cache
-    def code(position: int) -> str:
-        """Hash a configuration's code, once its first seed has shown which values it changes as it runs."""
-        return hash_of(unchanged(code_before[position], snapshot([plans[position].model, measures])))
-
-    def stored(cell: Cell) -> tuple[Path, dict[str, Any]] | None:
-        """Return a cell's file and description, which depend on how its configuration's first seed went."""
-        plan = plans[cell[0]]
-        trace = done[cell[0], 0]["trace"]
-        if not (store and trace):
-            return None
-        witness = digest([trace, code(cell[0]), VERSION])
-        settings = {"data": data} | plan.settings | {"auditor": done[cell[0], 0]["auditor"]}
-        key = digest([settings, plan.labels, sorted(measures), n_points])
-        about = {"version": VERSION, "started": started, "key": key, "witness": witness, "settings": settings}
-        path = Path(store, f"{digest([key, witness, cell[1]])[:32]}.json").expanduser()
-        return path, about | {"labels": plan.labels | {"seed": cell[1]}}
+    shelves = shelves_for(plans, store, X, y, measures, n_points)
+    done: dict[Cell, Result] = {}
 
     def run(cells: list[Cell]) -> None:
-        jobs = [delayed(_numbered)(cell, plans[cell[0]].model, X, y, measures, n_points) for cell in cells]
-        for cell, result in Parallel(n_jobs, return_as="generator_unordered")(jobs) if jobs else []:
-            done[cell] = result
+        jobs = [delayed(_numbered)((i, seed), plans[i].model, X, y, measures, n_points) for i, seed in cells]
+        for (i, seed), result in Parallel(n_jobs, return_as="generator_unordered")(jobs) if jobs else []:
+            done[i, seed] = result
+            shelves[i].keep(seed, result)  # here, so that workers need no shared disk
             bar.update()
-            # Written here, so that workers need no shared disk.
-            if result["trace"] and (place := stored(cell)) and not place[0].exists():
-                write_cell(place[0], place[1] | {"measures": result["measures"], "curves": result["curves"]})
 
     if effective_n_jobs(n_jobs) > 1:
         get_reusable_executor().shutdown()  # an earlier sweep's workers hold modules as they were then
-    everything = [(i, seed) for i in range(len(plans)) for seed in range(seeds)]
+    everything = list(product(range(len(plans)), range(seeds)))
     with tqdm(total=len(everything), unit="cell", delay=1, leave=False) as bar:
-        run([cell for cell in everything if cell[1] == 0])
-        for cell in everything:
-            if cell not in done and (place := stored(cell)) and (record := read_cell(place[0])):
-                done[cell] = record
-                bar.update()
-        n_reused = len(done) - len(plans)
+        run([(i, 0) for i in range(len(plans))])
+        reused = {(i, seed): found for i, seed in everything if seed and (found := shelves[i].find(seed))}
+        done |= reused
+        bar.update(len(reused))
         run([cell for cell in everything if cell not in done])
 
     table = tidy([plans[i].columns() | {"seed": seed} | results(done[i, seed]) for i, seed in everything])
-    table.attrs["reused"] = n_reused
+    table.attrs["reused"] = len(reused)
     if store:
-        print(f"Reused {n_reused} of {len(table)} cells from the store.")
+        print(f"Reused {len(reused)} of {len(table)} cells from the store.")
     if len(failures := table.failure.dropna()):
         warnings.warn(
             f"{len(failures)} of {len(table)} cells failed, first: {failures.iloc[0]}", stacklevel=2
@@ -181,6 +155,6 @@ def curves_of(results: pd.DataFrame) -> pd.DataFrame:
     return about.join(points).reset_index(drop=True)
 
 
-def _numbered(cell: Cell, *arguments: Any) -> tuple[Cell, dict[str, Any]]:
+def _numbered(cell: Cell, *arguments: Any) -> tuple[Cell, Result]:
     """Run a cell in a worker. Results come back in any order, so each carries its cell."""
     return cell, run_cell(cell[1], *arguments)

@@ -1,28 +1,21 @@
 """A sweep's finished cells, a file each. docs/formats.md describes them."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Frame, Values
 from .._utils.migrations import saved_cell
-from .._utils.storage import digest, dump_record, parse_record, write_atomically
+from .._utils.storage import dump_record, parse_record, write_atomically
 from ..tables.encoding import as_text
 from .cell import MEASURES
 from .grid import with_values
 
 KIND = "sweep cell"
 FORMAT = 2
-
-
-def data_hash(X: Frame, y: Values) -> str:
-    table = pd.DataFrame(X).assign(**{"": y})
-    return digest(
-        [str(table.dtypes.to_dict()), pd.util.hash_pandas_object(table).to_numpy().tobytes().hex()]
-    )[:8]
 
 
 def read_cell(path: Path) -> dict[str, Any] | None:
@@ -82,7 +75,7 @@ def read_sweep(store: str | Path) -> pd.DataFrame:
     return tidy(rows)
 
 
-def results(record: dict[str, Any]) -> dict[str, Any]:
+def results(record: Mapping[str, Any]) -> dict[str, Any]:
     return dict(record["measures"]) | ({"curves": record["curves"]} if record.get("curves") else {})
 
 

@@ -95,7 +95,7 @@ def read_table(
         cells = above_footer(cells)
         _require_whole_rows(grid, cells.index)
         how = grid.how | {"header": header_row}
-    cells = _without_twins(cells)
+    cells = _without_repeated_columns(cells)
     if unknown := [name for name in text if fold(name) not in map(fold, cells.columns)]:
         raise ValueError(f"{path.name} has no column {listing(unknown)}. It has {listing(cells.columns)}.")
     schema = None if like is None else schema_of(like)
@@ -104,20 +104,9 @@ def read_table(
         text += schema.text
         missing += schema.reading.get("missing", [])
 
-    # A workbook or Parquet file stores its types: only what it stores as text needs the rule.
-    stored = {name: _stored(cells[name]) for name in cells if fold(name) not in map(fold, text)}
-    kept = {name: values for name, values in stored.items() if values is not None}
     earlier = schema.reading if schema else {}
-    points = how.get("sep") == "," and earlier.get("decimal") != ","
-    typed, read = typed_columns(
-        cells.drop(columns=list(kept)), decimal, points, text, missing, earlier.get("columns")
-    )
-    numbers = {
-        name: "numbers" for name, values in kept.items() if values.dtype.kind in "iuf" and values.count()
-    }
-    how |= read | {"columns": read["columns"] | numbers, "missing": missing}
-    table = pd.DataFrame({name: _without(values, missing) for name, values in (kept | typed).items()})
-    table = table[cells.columns].dropna(how="all").reset_index(drop=True)
+    points_are_decimal = how.get("sep") == "," and earlier.get("decimal") != ","
+    table, reading = _typed(cells, decimal, points_are_decimal, text, missing, earlier.get("columns"))
     if table.empty:
         raise ValueError(f"{path.name} has no rows of data.")
     within_limit("rows", len(table))
@@ -126,13 +115,33 @@ def read_table(
             f"Column {listing(empty)} is empty. If it holds formulas, save the file from a spreadsheet.",
             stacklevel=2,
         )
-    table.attrs["read"] = how
+    table.attrs["read"] = how | reading
     if schema:
         schema.require_same_reading(table)
         for column in schema.columns:
             if column.levels and column.name in table:
                 table[column.name] = in_known_spelling(table[column.name], column.levels)
     return table
+
+
+def _typed(
+    cells: pd.DataFrame,
+    decimal: str | None,
+    points_are_decimal: bool,
+    text: list[str],
+    missing: list[str],
+    expected: dict[str, str] | None,
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Give each column its type, and say how it was read. A type that the file itself stores is kept."""
+    stored = {name: _stored(cells[name]) for name in cells if fold(name) not in map(fold, text)}
+    kept = {name: values for name, values in stored.items() if values is not None}
+    as_text = cells.drop(columns=list(kept))
+    typed, reading = typed_columns(as_text, decimal, points_are_decimal, text, missing, expected)
+    for name, values in kept.items():
+        if values.dtype.kind in "iuf" and values.count():
+            reading["columns"][name] = "numbers"
+    table = pd.DataFrame({name: _with_gaps(values, missing) for name, values in (kept | typed).items()})
+    return table[cells.columns].dropna(how="all").reset_index(drop=True), reading | {"missing": missing}
 
 
 def _as_list(words: Any) -> list[str]:
@@ -227,7 +236,7 @@ def _require_whole_rows(grid: Grid, rows: "pd.Index[int]") -> None:
         )
 
 
-def _without_twins(cells: pd.DataFrame) -> pd.DataFrame:
+def _without_repeated_columns(cells: pd.DataFrame) -> pd.DataFrame:
     """Drop a column that repeats another, name and all. Refuse one that repeats only its name."""
     names = cells.columns.map(fold)
     for position in map(int, names.duplicated().nonzero()[0]):
@@ -239,7 +248,7 @@ def _without_twins(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.loc[:, ~names.duplicated()]
 
 
-def _without(values: pd.Series, missing: list[str]) -> pd.Series:
+def _with_gaps(values: pd.Series, missing: list[str]) -> pd.Series:
     """Turn the `missing` words into gaps. In a column of numbers, -999 is also -999.0."""
     if not missing:
         return values

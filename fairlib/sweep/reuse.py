@@ -1,0 +1,87 @@
+"""Which stored cells a sweep may reuse: those with the same data, options and code, whose seed 0 repeats."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pandas as pd
+
+from .._utils.arrays import Frame, Values
+from .._utils.identity import Snapshot, hash_of, snapshot, unchanged
+from .._utils.storage import digest
+from ..version import VERSION
+from .cell import Measures, Result
+from .grid import Configuration
+from .store import read_cell, write_cell
+
+
+@dataclass
+class Shelf:
+    """The stored cells of one configuration. It holds none without a folder, or if seed 0 has failed."""
+
+    folder: Path | None
+    plan: Configuration
+    measures: Measures
+    n_points: int
+    data: str
+    started: str
+    code_before: Snapshot
+    about: dict[str, object] | None = None  # what all its cells share, which is known once seed 0 has run
+
+    def keep(self, seed: int, result: Result) -> None:
+        """Store a cell that has just been run, unless it failed."""
+        if self.folder and seed == 0 and result["trace"]:
+            self.about = self._about(result)
+        if self.about and result["trace"] and not self._path(seed).exists():
+            cell = {
+                "labels": self.plan.labels | {"seed": seed},
+                "measures": result["measures"],
+                "curves": result["curves"],
+            }
+            write_cell(self._path(seed), self.about | cell)
+
+    def find(self, seed: int) -> Result | None:
+        """Return a stored cell, if there is one that may be reused."""
+        stored = read_cell(self._path(seed)) if self.about else None
+        return Result(measures=stored["measures"], curves=stored["curves"], trace=None) if stored else None
+
+    def _about(self, first: Result) -> dict[str, object]:
+        # A value that changed while seed 0 ran, such as a counter, is no part of the code.
+        code = hash_of(unchanged(self.code_before, snapshot([self.plan.model, self.measures])))
+        settings = {"data": self.data} | self.plan.settings | {"auditor": first["auditor"]}
+        return {
+            "version": VERSION,
+            "started": self.started,
+            "key": digest([settings, self.plan.labels, sorted(self.measures), self.n_points]),
+            "witness": digest([first["trace"], code, VERSION]),
+            "settings": settings,
+        }
+
+    def _path(self, seed: int) -> Path:
+        assert self.folder and self.about
+        return self.folder / f"{digest([self.about['key'], self.about['witness'], seed])[:32]}.json"
+
+
+def shelves_for(
+    plans: list[Configuration],
+    store: str | Path | None,
+    X: Frame,
+    y: Values,
+    measures: Measures,
+    n_points: int,
+) -> list[Shelf]:
+    """Make a shelf in the folder `store` for each configuration, before any of them runs."""
+    folder = Path(store).expanduser() if store else None
+    data = _data_hash(X, y) if store else ""
+    started = datetime.now(UTC).isoformat()
+    codes = [snapshot([plan.model, measures]) if store else b"" for plan in plans]
+    return [
+        Shelf(folder, plan, measures, n_points, data, started, code)
+        for plan, code in zip(plans, codes, strict=True)
+    ]
+
+
+def _data_hash(X: Frame, y: Values) -> str:
+    table = pd.DataFrame(X).assign(**{"": y})
+    rows = pd.util.hash_pandas_object(table).to_numpy()
+    return digest([str(table.dtypes.to_dict()), rows.tobytes().hex()])[:8]
