@@ -28,7 +28,9 @@ BLOCK = 2**22  # the most numbers that are worked on at one time
 def blocks(n_rows: int, width: int) -> list[slice]:
     """Cut rows of this width into blocks, so that memory does not grow with a table's length."""
     step = BLOCK // width
-    return [slice(start, start + step) for start in range(0, max(n_rows, 1), step)]
+    if n_rows <= step:
+        return [slice(None)]
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -148,7 +148,7 @@ class Game:
         if self._present is None:
             # Step 2: a batch arrives, and the deployed policy gives each person a probability.
             rows, labels = checked_arrivals(*self.arrivals.draw(self, self._arrivals_rng), self)
-            probabilities = checked_probabilities(self.policy, self.features[rows])
+            probabilities = checked_probabilities(self.policy, self.features.take(rows, axis=0))
             self._present = Round(
                 rows,
                 probabilities,

@@ -46,7 +46,7 @@ def checked_replay(played: Round, game: Played) -> Round:
 
 
 def require_rows(rows: Ints, n_people: int) -> None:
-    if rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= n_people:
+    if rows.dtype.kind not in "iu" or not all(0 <= row < n_people for row in rows.tolist()):
         raise ValueError(f"A batch must hold row positions, whole numbers from 0 to {n_people - 1}.")
 
 

@@ -182,4 +182,5 @@ class View(NamedTuple):
 
     def batch(self, rows: Ints, probabilities: Floats | None = None) -> Batch:
         """Make this player's batch of these people."""
-        return Batch(self.population, rows, self.features[rows], self.tolerance, self.rng, probabilities)
+        features = self.features.take(rows, axis=0)
+        return Batch(self.population, rows, features, self.tolerance, self.rng, probabilities)

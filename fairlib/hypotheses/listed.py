@@ -237,11 +237,10 @@ class ListedClass:
         array
             A number for each hypothesis.
         """
-        weights = weights * np.ones(len(labels))
         cost_of_one = weights * (1 - 2 * labels)
-        losses = np.full(len(self), weights @ labels)
-        for block in blocks(len(features), len(self)):
-            losses += cost_of_one[block] @ self.votes(features[block])
+        losses: Floats = (weights * labels).sum()
+        for block in blocks(len(features), len(self.rules)):
+            losses = losses + cost_of_one[block].dot(self.votes(features[block]))
         return losses
 
     def oracle(self) -> ListedOracle:

@@ -102,7 +102,7 @@ class Policy:
         """
         probabilities = np.empty(len(features))
         for block in blocks(len(features), len(self.weights)):
-            probabilities[block] = self.hypotheses.votes(features[block]) @ self.weights  # Σ w_h·h(x)
+            probabilities[block] = self.hypotheses.votes(features[block]).dot(self.weights)  # Σ w_h·h(x)
         return np.minimum(probabilities, 1.0)  # rounding can make the weights sum to a hair over 1
 
     def blend(self, other: "Policy", share: float) -> "Policy":

@@ -17,7 +17,7 @@ ARRIVING = """async (name) => {
         for (;;) {
             const all = [...document.querySelectorAll(selector)];
             const found = all.find((each) => each.offsetParent && each.textContent.includes(words));
-            if (found) return found;
+            if (found && !document.querySelector(".fl-busy")) return found; // a busy screen takes no press
             await new Promise((wake) => setTimeout(wake, 100));
         }
     };
@@ -42,7 +42,7 @@ def thirty_visitors(*options: str) -> Figures:
     ):
         pages = [room.visit(browser) for _ in range(N_VISITORS)]
         for n, page in enumerate(pages):
-            page.set_default_timeout(600_000)
+            page.set_default_timeout(120_000)
             page.add_init_script(f"({ARRIVING})('simulated {n}')")
         link, start = room.link(), time.time() + 10
         for page in pages:

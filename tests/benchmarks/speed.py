@@ -79,7 +79,7 @@ def rounds() -> Figures:
     def ftpl(one_by_one: bool) -> None:
         game = fl.Game(H, ContextFTPL, fl.IID(X, y), fl.Settings())
         if one_by_one:
-            game.learner.online.oracle = OneCallADraw(H)
+            game.learner.online.oracle = OneCallADraw(H, H.separator)
         game.play(auditor, 200)
 
     at_once, one_by_one = fastest(lambda: ftpl(False), lambda: ftpl(True), repeats=3)
