@@ -15,6 +15,8 @@ REFERENCE = (Path(__file__).parent.parent / "book/api.rst").read_text("utf-8")
 
 
 def documented():
+    for path, name in re.findall(r"autoclass:: (\S+)\.(\w+)", REFERENCE):
+        yield getattr(import_module(path), name)
     for path, members in re.findall(r"automodule:: (\S+)\n +:members:(.*)", REFERENCE):
         module = import_module(path)
         own = [name for name, thing in vars(module).items() if getattr(thing, "__module__", "") == path]

@@ -262,7 +262,7 @@ def excess_risk(settings: Settings, regret: float, delta: float, log_size: float
     delta
         δ, the chance that the statement is wrong.
     log_size
-        0 for a comparator that was fixed in advance, and ln |H| for one chosen in hindsight.
+        0 for a comparator that was fixed in advance, and `ln|H|` for one chosen in hindsight.
 
     Returns
     -------

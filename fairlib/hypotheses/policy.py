@@ -165,7 +165,7 @@ def softmax(log_weights: Floats) -> Floats:
 
 
 def expected_error(probabilities: Values, labels: Values) -> float:
-    """Compute the chance of a wrong decision, |π(x) − y|, and average it over people.
+    """Compute the chance of a wrong decision, `|π(x) − y|`, and average it over people.
 
     Parameters
     ----------

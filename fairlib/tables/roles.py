@@ -191,8 +191,8 @@ def assign_roles(
         scores = pd.Series(outcomes.chances(rows[prediction]), rows.index)
     positive = str(positive if label else outcomes.positive)
     with trusting(trust):
-        if not id:
-            _refuse_repeated_people(table[set_aside])
+        if not id:  # a row without a label takes part only if it has a score
+            _refuse_repeated_people((table if prediction else rows)[set_aside])
         if y is not None:
             warn_of_giveaways(rows[features], y.to_numpy(float))
         if y is not None and scores is not None:
