@@ -56,17 +56,18 @@ class JobResults:
         self.X = job.study.beside(job.study.rest)[self.model.schema.names]
         scores = None if job.study.scores is None else np.asarray(job.study.scores, float)
         held_out_scores = None if scores is None else scores[self.test]
-        tolerance = self.account.settings.tolerance
-        self._comparison = Comparison(
-            self.model, self.X, job.y, self.account.train, self.test, tolerance, held_out_scores
-        )
         self._imitates = isinstance(job.run, Interview) and job.run.record.from_scores
         self.outcome = self.findings = None
         if isinstance(job.run, Interview):
             self.outcome = Outcome(job.run, self.test, held_out_scores if self._imitates else None)
             self.findings = Findings(self.outcome, self.study.groups, scores if self._imitates else None)
-            if self._imitates:
-                self._comparison = self.outcome
+        if self.outcome and self._imitates:
+            self._comparison: Comparison = self.outcome
+        else:  # the model never saw the user's scores, but is still compared with them
+            tolerance = self.account.settings.tolerance
+            self._comparison = Comparison(
+                self.model, self.X, job.y, self.account.train, self.test, tolerance, held_out_scores
+            )
 
     @cached_property
     def chances(self) -> dict[str, Floats]:

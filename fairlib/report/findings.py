@@ -8,7 +8,7 @@ import pandas as pd
 
 from .._utils.arrays import Floats, Table
 from .._utils.checks import LIMITS, aligned, as_pandas, as_table
-from .._utils.wording import plain_value
+from .._utils.wording import plain_facts
 from ..interview import Outcome
 from ..interview.record import Pair
 from ..models.comparison import OWN
@@ -168,13 +168,14 @@ class Findings:
         for i, said in enumerate(interview.answers):
             pair = Pair.of(said)
             favoured, other = interview.people.names(pair)
-            values = [(name, *map(plain_value, both)) for name, both in interview.people.shown(pair).items()]
+            first, second = plain_facts(interview.people.shown(pair), {})
+            differing = [name for name in first if first[name] != second[name]]
             rows.append(
                 {
                     "part": "teaching" if said["check"] is None else "check",
                     "favoured": favoured,
                     "other": other,
-                    "differences": "; ".join(f"{name}: {a} / {b}" for name, a, b in values if a != b),
+                    "differences": "; ".join(f"{name}: {first[name]} / {second[name]}" for name in differing),
                     "chance": said["probabilities"][0],
                     "other's chance": said["probabilities"][1],
                     **{name: said.get(name) for name in ("answer", "remark", "withdrawn")},
