@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ._utils.arrays import Floats, Label, Table, Values
@@ -40,8 +41,8 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     learner
         "remembering", "hedge", "ftpl" (the paper's learner), a learner's class, or a ready learner.
     hypotheses
-        "scores", "stumps" or a class. One that is never listed, such as a `ClassifierClass`, needs
-        `learner="ftpl"`, and few `n_draws`.
+        A scikit-learn classifier or pipeline that takes `sample_weight`, which then serves as the oracle. Or
+        "scores", "stumps" or another hypothesis class. Only "hedge" needs a class that is listed.
     alpha
         α, the gap that a fair policy may add to a pair's distance.
     epsilon
@@ -93,7 +94,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     auditor: Auditor | None = None
     learner: str | LearnerClass = "remembering"
-    hypotheses: str | HypothesisClass = "scores"
+    hypotheses: str | BaseEstimator | HypothesisClass = "scores"
     alpha: float = 0.1
     epsilon: float = 0.1
     batch_size: int = 10
@@ -158,7 +159,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._positive = positive
         self._seed = seed
         self._schema = schema
-        self._typical = typical_people(schema.columns, table)
+        self._typical = typical_people(schema.columns, table, raw=isinstance(self.hypotheses, Pipeline))
         self._evidence = _evidence_of(game)
         return self
 

@@ -6,7 +6,6 @@ import pytest
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import fairlib as fl
@@ -136,12 +135,3 @@ def test_rules_see_columns_under_the_names_that_fit_saw(X, y, names):
     model = quick(hypotheses=rules).fit(X, y)
     for table in (X, X.iloc[:, ::-1], X.to_numpy()):
         assert (model.predict_proba(table)[:, 1] == model.policy_.probabilities(X)).all()
-
-
-def test_a_class_that_is_never_listed(X, y):
-    trees = fl.hypotheses.ClassifierClass(DecisionTreeClassifier(max_depth=2), X, separator_size=5)
-    model = fl.AuditedClassifier(hypotheses=trees, n_rounds=30, n_draws=2)
-    with pytest.raises(TypeError, match=r"unlike Context-FTPL; got ClassifierClass"):
-        model.fit(X, y)
-    assert model.set_params(learner="ftpl").fit(X, y).score(X, y) > 0.6
-    assert model.game_.learner.oracle_calls == 62

@@ -6,11 +6,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from instances import random_instance, seeds
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import fairlib as fl
-from fairlib.hypotheses import ClassifierClass, Labellings
+from fairlib.hypotheses import Labellings
 from fairlib.hypotheses.rules import from_plain, to_plain
 from fairlib.learners import ContextFTPL, Hedge
 
@@ -110,13 +109,3 @@ def test_ftpl_learns_over_two_to_the_hundred_hypotheses():
     assert game.learner.oracle_calls == 301 * 50
     with pytest.raises(TypeError, match="listed class"):
         fl.Game(hypotheses, Hedge, fl.IID(X, y), fl.Settings())
-
-
-def test_ftpl_learns_through_a_classifier(X, y):
-    hypotheses = ClassifierClass(DecisionTreeClassifier(max_depth=2), X, separator_size=5)
-    settings = fl.Settings(n_rounds=25, n_draws=4)
-    games = [fl.Game(hypotheses, ContextFTPL, fl.IID(X, y), settings).play(None) for _ in range(2)]
-    assert np.abs(games[0].average_policy.probabilities(X) - y).mean() < 0.42
-    assert games[0].history.equals(games[1].history)
-    with pytest.raises(TypeError, match="sample_weight"):
-        ClassifierClass(KNeighborsClassifier(), X)

@@ -23,6 +23,7 @@ LIMITS = {
     "twins for a column": 1_000_000,
     "hypotheses": 25_000,
     "votes (rows × hypotheses)": 16_000_000_000,  # a bit each: 2 GB
+    "inputs of a classifier (rows × encoded columns)": 1_000_000_000,  # four bytes each
     "people in a batch": 1_000,  # an auditor looks at every pair
     "arrivals (n_rounds × batch_size)": 100_000_000,
 }

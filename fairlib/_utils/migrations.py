@@ -24,10 +24,11 @@ GONE = {
 THINNED = {
     "fairlib.auditors": "fairlib.auditors.voting",
     "fairlib.hypotheses": "fairlib.hypotheses.listed",
+    "fairlib.hypotheses.oracle_only": "fairlib.hypotheses.classifiers",
     "fairlib.tables.outcomes": "fairlib.tables.outcomes",
 }
 RENAMED = {"Outcomes": "TwoClasses"}
-LOST = ["PivotDistance", "_at_least", "Rule", "_Decisions", "_Says", *RENAMED]
+LOST = ["PivotDistance", "_at_least", "Rule", "_Decisions", "_Says", "ClassifierClass", "Committee", *RENAMED]
 
 
 def open_old_pickles() -> None:
@@ -69,6 +70,21 @@ def pickled_model(state: Stored, repaired_class: type) -> Stored:
     policy = state["policy"]
     if state["repair"] and not isinstance(policy, repaired_class):
         state["policy"] = repaired_class(policy.hypotheses, policy.weights, state["repair"], state["schema"])
+    return state
+
+
+def pickled_classifier_class(state: Stored, reader_class: type) -> Stored:
+    """Upgrade a `ClassifierClass`. Up to version 0.3 it kept its columns and no seed, and rounded no rank."""
+    if "columns" in state:
+        state["read"] = reader_class(state.pop("columns"), n_steps=2**50)
+        state["seed"] = 0
+    return state
+
+
+def pickled_committee(state: Stored, member_class: type) -> Stored:
+    """Upgrade a mixture of classifiers. Up to version 0.3 each member decided by its own `predict`."""
+    members = state["members"]
+    state["members"] = [member_class(m, "predict", 0.5) if hasattr(m, "predict") else m for m in members]
     return state
 
 

@@ -11,7 +11,9 @@ policy solves a linear programme:
 This reads the distance, so it serves only to judge a simulation. No learner may call it.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,20 +22,28 @@ from .._utils.checks import number_in
 from .._utils.solver import minimise
 from ..auditors.distances import Distance, between_rows
 from ..game import Game
-from ..hypotheses import ListedClass, Policy
+from ..hypotheses import Deployable, ListedClass, Policy
+from ..hypotheses.column_generation import Programme
 from ..hypotheses.listed import require_listed
 from .violations import worst_violations
 
 CONSTRAINTS_A_PASS = 30
+CALLS_A_PASS = 5  # of the oracle, for a class that is not listed
+MOST_CALLS = 150
+Limits = tuple[Ints, Ints, Floats]  # for each pair: the favoured person, the other, and the widest fair gap
 
 
 @dataclass(frozen=True)
 class Hindsight:
-    """The best policy in Q_α, its error in each round, and the learner's regret against it."""
+    """The best policy in Q_α, its error in each round, and the learner's regret against it.
 
-    policy: Policy
+    An `approximate` policy is in Q_α, but may not be the best there. So the true regret is at least this one.
+    """
+
+    policy: Deployable
     errors: Floats
     regret: float
+    approximate: bool = False
 
 
 def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None) -> Hindsight:
@@ -42,7 +52,7 @@ def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None)
     Parameters
     ----------
     game
-        A game over a listed class.
+        The game.
     distance
         The auditor's distance.
     alpha
@@ -51,7 +61,8 @@ def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None)
     Returns
     -------
     Hindsight
-        Its `policy`, its `errors` in each round, and the learner's `regret` against it.
+        Its `policy`, its `errors` in each round, and the learner's `regret` against it. For a class that is
+        not listed, the policy is sought through the oracle, and is marked as `approximate`.
 
     Examples
     --------
@@ -63,30 +74,50 @@ def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None)
     >>> round(float(best.policy.probabilities(X) @ [-1, 1]), 2)  # their gap
     0.3
     """
-    hypotheses = require_listed(game.hypotheses, "The best fair policy")
     if game.round == 0:
         raise ValueError("The best fair policy needs a game with at least one round played.")
     alpha = game.settings.alpha if alpha is None else alpha
     number_in("alpha", alpha, 0, closed=True)
     between = between_rows(distance, game.arrivals.X)
-    losses = hypotheses.losses(game.features[game.rows.ravel()], game.labels.ravel())
+    listed = isinstance(game.hypotheses, ListedClass)
+
+    def violations(policy: Deployable) -> Limits:
+        higher, lower = worst_violations(policy.on(game.features), game.rows, between, alpha)
+        return higher, lower, between(higher, lower) + alpha
 
     # A long game has too many pairs to list. So we begin with no constraint, and keep adding those that the
     # best policy so far breaks, until it breaks none.
-    higher = lower = np.empty(0, np.intp)
-    limits = np.empty(0)
-    while True:
-        policy = best_policy_within(hypotheses, losses, game.features, higher, lower, limits)
-        probabilities = policy.on(game.features)
-        favoured, others = worst_violations(probabilities, game.rows, between, alpha)
-        if not len(favoured):
-            break
-        higher = np.append(higher, favoured)
-        lower = np.append(lower, others)
-        limits = np.append(limits, between(favoured, others) + alpha)
+    policy = (_among_listed if listed else _through_oracle)(game, violations)
+    errors = np.abs(policy.on(game.features)[game.rows] - game.labels).sum(axis=1)
+    regret = float(game.history.error.sum() - errors.sum())
+    return Hindsight(policy, errors, regret, approximate=not listed)
 
-    errors = np.abs(probabilities[game.rows] - game.labels).sum(axis=1)
-    return Hindsight(policy, errors, regret=float(game.history.error.sum() - errors.sum()))
+
+def _among_listed(game: Game, violations: Callable[[Deployable], Limits]) -> Deployable:
+    hypotheses = require_listed(game.hypotheses, "The full programme")
+    losses = hypotheses.losses(game.features[game.rows.ravel()], game.labels.ravel())
+    known: Any = [np.empty(0, np.intp)] * 3
+    while True:
+        policy = best_policy_within(hypotheses, losses, game.features, *known)
+        broken = violations(policy)
+        if not len(broken[0]):
+            return policy
+        known = list(map(np.append, known, broken))
+
+
+def _through_oracle(game: Game, violations: Callable[[Deployable], Limits]) -> Deployable:
+    """Generate columns until the oracle stops helping or its calls are used up, and end at a fair policy."""
+    programme = Programme(game.hypotheses)
+    programme.add_examples(game.features[game.rows.ravel()], game.labels.ravel())
+    while True:
+        calls = programme.oracle_calls
+        policy = programme.solve(CALLS_A_PASS if calls < MOST_CALLS else 0)
+        higher, lower, limits = violations(policy)  # the worst come last
+        if len(higher):
+            worst = np.column_stack([higher, lower])[-CONSTRAINTS_A_PASS:]
+            programme.add_pairs(game.features[worst.ravel()], limits[-CONSTRAINTS_A_PASS:])
+        elif programme.oracle_calls < calls + CALLS_A_PASS:
+            return policy
 
 
 def best_policy_within(

@@ -10,19 +10,20 @@ from sklearn.preprocessing import StandardScaler
 from .._utils.arrays import Features, Floats, Table, Values
 from .._utils.checks import as_table, binary_labels, number_in
 from ..hypotheses.listed import ListedClass
-from ..hypotheses.policy import Policy
+from ..hypotheses.oracle import HypothesisClass, leader
+from ..hypotheses.policy import Deployable, Policy
 from ..tables.encoding import learn_columns, read_columns
 
 CAUTIOUS = "cautious policy"
 
 
-def most_accurate(hypotheses: ListedClass, features: Features, labels: Floats) -> Policy:
+def most_accurate(hypotheses: HypothesisClass, features: Features, labels: Floats) -> Deployable:
     """Build the unconstrained policy, which puts all its weight on the hypothesis that errs least.
 
     Parameters
     ----------
     hypotheses
-        A listed class.
+        The hypothesis class, whose oracle finds it.
     features
         People as the class has encoded them, a row each.
     labels
@@ -41,8 +42,7 @@ def most_accurate(hypotheses: ListedClass, features: Features, labels: Floats) -
     >>> fl.evaluation.most_accurate(rules, rules.encode(X), X.savings.to_numpy()).heaviest(1).to_dict()
     {'savings > 0': 1.0}
     """
-    best = int(hypotheses.losses(features, labels).argmin())
-    return Policy(hypotheses, np.eye(1, len(hypotheses), best).ravel())
+    return leader(hypotheses, features, labels, np.ones(len(labels)))
 
 
 def best_constant(labels: Any) -> float:

@@ -9,6 +9,13 @@ from .._utils.arrays import Floats
 from .._utils.checks import number_in, one_of, whole_number, within_limit
 from ..hypotheses import HypothesisClass, Oracle
 from ..hypotheses.listed import require_listed
+from ..hypotheses.oracle import is_inexact
+
+DRAWS_OF_FITS = 10  # where each draw fits a classifier
+
+
+class Usual(int):
+    """A default number, which can be told from the same number when the user has chosen it."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,8 @@ class Settings:
     learning_rate
         None for the practical default, "theory" for the proofs' value, or a number.
     n_draws
-        How many hypotheses Context-FTPL draws and mixes in each round.
+        How many hypotheses Context-FTPL draws and mixes in each round. By default they are 400, or 10 if
+        a classifier is the oracle.
     start
         Log-weights on a listed class, for a warm start. By default all are equal.
     feedback
@@ -51,7 +59,7 @@ class Settings:
     n_rounds: int = 2000
     penalty: float | None = None
     learning_rate: float | str | None = None
-    n_draws: int = 400
+    n_draws: int = Usual(400)
     start: Floats | None = field(default=None, repr=False, compare=False)
     feedback: str = "full"
     exploration: float = 0.03
@@ -105,6 +113,21 @@ class Settings:
             rate = float(self.learning_rate or math.sqrt(8 * hypotheses.log_size / (k * T)))
             penalty = 2 * self.epsilon / rate
         return rate, penalty if self.penalty is None else float(self.penalty)
+
+    def draws(self, hypotheses: HypothesisClass) -> int:
+        """Work out how many hypotheses Context-FTPL draws in each round.
+
+        Parameters
+        ----------
+        hypotheses
+            The hypothesis class.
+
+        Returns
+        -------
+        int
+            M, the number of draws.
+        """
+        return DRAWS_OF_FITS if isinstance(self.n_draws, Usual) and is_inexact(hypotheses) else self.n_draws
 
     def starting_oracle(self, hypotheses: HypothesisClass, rate: float) -> Oracle:
         """Make a new oracle. A warm start gives it the losses that would have led to those weights.

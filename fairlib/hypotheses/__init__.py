@@ -1,9 +1,10 @@
 """What a learner chooses among: classes of rules that say 0 or 1, and policies, which mix them."""
 
 from .._utils.migrations import moved_names
+from .classifiers import ClassifierClass
 from .listed import ListedClass
 from .oracle import HypothesisClass, Oracle
-from .oracle_only import ClassifierClass, Labellings
+from .oracle_only import Labellings
 from .outside_models import RowScores, probabilities_of
 from .policy import Deployable, Policy, expected_error, softmax
 from .rules import scores, stumps

@@ -256,7 +256,10 @@ class ListedClass:
 
 def require_listed(hypotheses: object, user: str) -> ListedClass:
     if not isinstance(hypotheses, ListedClass):
-        raise TypeError(f"{user} needs a listed class, unlike Context-FTPL; got {type(hypotheses).__name__}.")
+        raise TypeError(
+            f"{user} needs a listed class; got {type(hypotheses).__name__}. The learners that need only an "
+            'oracle are ContextFTPL and OracleRemembering, or "ftpl" and "remembering" by name.'
+        )
     return hypotheses
 
 

@@ -43,10 +43,22 @@ class HypothesisClass(Protocol):
         """Return a new oracle, which has seen no example."""
 
 
+def leader(hypotheses: HypothesisClass, features: Features, labels: Floats, weights: Floats) -> Deployable:
+    """Call the oracle once, without noise: find the hypothesis with the least weighted error."""
+    oracle = hypotheses.oracle()
+    oracle.add(features, labels, weights)
+    return oracle.leaders(np.zeros((1, len(hypotheses.separator))))
+
+
+def is_inexact(hypotheses: HypothesisClass) -> bool:
+    """Say whether a class admits that its oracle may miss the leader, as a classifier's `fit` does."""
+    return getattr(hypotheses, "inexact", False)
+
+
 class ListedOracle:
     """The simplest exact oracle: it keeps every hypothesis's error, and picks the least.
 
-    `oracle_only.py` has oracles for classes that cannot be listed.
+    `oracle_only.py` and `classifiers.py` have oracles for classes that cannot be listed.
     """
 
     def __init__(self, hypotheses: Listed, separator: Features) -> None:

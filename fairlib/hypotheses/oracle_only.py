@@ -1,4 +1,4 @@
-"""Two classes that are never listed. Context-FTPL reaches them through their oracles alone."""
+"""A class that is far too large to list, and still has an exact oracle."""
 
 import math
 from collections.abc import Callable
@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.dummy import DummyClassifier
-from sklearn.utils.validation import has_fit_parameter
 
 from .._utils.arrays import Features, Floats, Table
-from .._utils.checks import as_table, whole_number
-from ..tables.encoding import learn_columns, read_columns, regressors_of
+from .._utils.checks import whole_number
+from .._utils.migrations import moved_names
+
+__getattr__ = moved_names(__name__)
 
 
 class Labellings:
@@ -83,91 +82,3 @@ class CellOracle:
 
     def leaders(self, noise: Floats) -> CellPolicy:
         return CellPolicy(self.hypotheses, (self.cost_of_one + noise < 0).mean(axis=0))
-
-
-class ClassifierClass:
-    """Whatever a scikit-learn classifier can fit. **This is a heuristic, and carries no guarantee.**
-
-    The classifier's `fit` does not minimise weighted error exactly, and random people only stand in for a
-    separator. Every draw refits on the whole stream, so use few draws and rounds.
-
-    Parameters
-    ----------
-    classifier
-        A classifier whose `fit` takes `sample_weight`.
-    X
-        The table, with a row for each person.
-    separator_size
-        How many random people stand in for the separator.
-    seed
-        Fixes everything that is drawn at random.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> from sklearn.tree import DecisionTreeClassifier
-    >>> trees = fl.hypotheses.ClassifierClass(DecisionTreeClassifier(max_depth=1), X)
-    >>> trees.encode(X).shape
-    (2, 1)
-    """
-
-    def __init__(self, classifier: Any, X: Table, separator_size: int = 30, seed: int = 0) -> None:
-        if not has_fit_parameter(classifier, "sample_weight"):
-            raise TypeError(
-                f"{type(classifier).__name__} cannot be an oracle: its fit takes no sample_weight."
-            )
-        whole_number("separator_size", separator_size, 1)
-        self.classifier = clone(classifier)
-        self.columns = learn_columns(as_table(X))
-        if self.classifier.get_params().get("random_state", 0) is None:
-            self.classifier.set_params(random_state=seed)
-        self.separator = np.random.default_rng(seed).choice(self.encode(X), separator_size)
-        self.log_size = separator_size * math.log(2)  # the most that so many people can tell apart
-
-    def encode(self, X: Table) -> Features:
-        return regressors_of(self.columns, read_columns(self.columns, as_table(X))).T
-
-    def oracle(self) -> "ClassifierOracle":
-        return ClassifierOracle(self)
-
-
-@dataclass(frozen=True, eq=False)
-class Committee:
-    """A mixture of fitted classifiers."""
-
-    hypotheses: ClassifierClass
-    members: list[Any]
-    weights: Floats
-
-    def on(self, features: Features) -> Floats:
-        votes = (w * member.predict(features) for w, member in zip(self.weights, self.members, strict=True))
-        return np.minimum(sum(votes, np.zeros(len(features))), 1.0)
-
-    def blend(self, other: "Committee", share: float) -> "Committee":
-        weights = np.r_[(1 - share) * self.weights, share * other.weights]
-        return Committee(self.hypotheses, self.members + other.members, weights)
-
-    def probabilities(self, X: Table) -> Floats:
-        return self.on(self.hypotheses.encode(X))
-
-
-class ClassifierOracle:
-    def __init__(self, hypotheses: ClassifierClass) -> None:
-        self.hypotheses = hypotheses
-        self.examples: list[tuple[Features, Floats, Floats]] = []
-
-    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
-        self.examples.append((features, labels, weights))
-
-    def leaders(self, noise: Floats) -> Committee:
-        members = [self._fit(draw) for draw in noise]
-        return Committee(self.hypotheses, members, np.full(len(noise), 1 / len(noise)))
-
-    def _fit(self, draw: Floats) -> Any:
-        # ν·h(x) is, up to a constant, the error on an example x of label 1[ν < 0] and weight |ν|.
-        examples = [*self.examples, (self.hypotheses.separator, draw < 0, np.abs(draw))]
-        features, labels, weights = (np.concatenate(part) for part in zip(*examples, strict=True))
-        # Many classifiers refuse a single class, which a constant fits perfectly.
-        model = clone(self.hypotheses.classifier) if labels.min() < labels.max() else DummyClassifier()
-        return model.fit(features, labels.astype(int), sample_weight=weights)

@@ -180,8 +180,8 @@ def to_plain(hypotheses: object) -> PlainClass:
     """Turn a "stumps" or "scores" class into lists and numbers, from which it is rebuilt without fitting."""
     if not (isinstance(hypotheses, ListedClass) and isinstance(hypotheses.signals, TableSignals)):
         raise TypeError(
-            'Only the classes "stumps" and "scores" can be stored as plain data. This one runs code of '
-            "your own, so it can only be pickled."
+            'Only the classes "stumps" and "scores" can be stored as plain data. This one runs a '
+            "classifier or code of your own, so it can only be pickled."
         )
     return {
         "columns": [asdict(column) for column in hypotheses.signals.columns],

@@ -9,11 +9,12 @@ from .exploring import Explorer, Exploring
 from .fixed import FixedPlayer, fixed_game
 from .ftpl import ContextFTPL
 from .hedge import Hedge
+from .oracle_remembering import OracleRemembering, either_remembering
 from .reduction import Reduction, fake_examples
 from .remembering import Remembering, gap_limit, project
 from .warm_start import prepare
 
-LEARNERS: dict[str, LearnerClass] = {"remembering": Remembering, "hedge": Hedge, "ftpl": ContextFTPL}
+LEARNERS: dict[str, LearnerClass] = {"remembering": either_remembering, "hedge": Hedge, "ftpl": ContextFTPL}
 
 
 def learner_class(learner: Any) -> Any:
@@ -33,6 +34,7 @@ __all__ = [
     "Exploring",
     "FixedPlayer",
     "Hedge",
+    "OracleRemembering",
     "Reduction",
     "Remembering",
     "fake_examples",

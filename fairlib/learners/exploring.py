@@ -15,6 +15,7 @@ from ..game.feedback import for_one_sided_feedback
 from ..hypotheses import Deployable, HypothesisClass
 from .ftpl import ContextFTPL
 from .hedge import Hedge
+from .oracle_remembering import OracleRemembering
 from .remembering import Remembering
 
 
@@ -88,7 +89,7 @@ class Explorer:
 class Exploring:
     """A learner that needs every label, wrapped so that it can play under one-sided feedback.
 
-    A game wraps the library's three learners by itself.
+    A game wraps the library's own learners by itself.
 
     Parameters
     ----------
@@ -128,4 +129,4 @@ class Exploring:
         return getattr(self._learner, name)
 
 
-for_one_sided_feedback.register(ContextFTPL | Hedge | Remembering, Exploring)
+for_one_sided_feedback.register(ContextFTPL | Hedge | OracleRemembering | Remembering, Exploring)

@@ -12,13 +12,16 @@ oracle can minimise.
 One leader gives gaps of 0 or 1 only. So we draw M of them, and deploy their mixture.
 
 By default ω = √(8·ln|H| / (kT)) and C = 2ε/ω. `Settings.constants` works those out, or the proofs' own.
+With a classifier for its oracle, C follows `inexact.py` instead.
 """
 
 import numpy as np
 
 from .._utils.arrays import Features, Floats
-from ..game import Settings
+from ..game import Batch, Complaint, Settings
 from ..hypotheses import Deployable, HypothesisClass, Oracle
+from ..hypotheses.oracle import is_inexact
+from .inexact import RisingPenalty
 from .reduction import Reduction
 
 
@@ -82,8 +85,15 @@ class ContextFTPL(Reduction):
     def __init__(self, hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> None:
         self.rate, penalty = settings.constants(hypotheses, perturbed=True)  # ω and C
         oracle = settings.starting_oracle(hypotheses, self.rate)  # empty, as in the paper, by default
-        shape = (settings.n_draws, len(hypotheses.separator))
+        shape = (settings.draws(hypotheses), len(hypotheses.separator))
         super().__init__(PerturbedLeader(oracle, shape, self.rate, rng), penalty)
+        rises = settings.penalty is None and is_inexact(hypotheses)
+        self._rising = RisingPenalty(settings) if rises else None
+
+    def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
+        if self._rising:
+            self.penalty = self._rising.after(complaint is not None)
+        super().update(batch, labels, complaint)
 
     @property
     def oracle_calls(self) -> int:

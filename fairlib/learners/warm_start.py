@@ -1,4 +1,4 @@
-"""A class chosen by name, and starting weights that favour its accurate hypotheses."""
+"""A class chosen by a name or a classifier, and starting weights that favour its accurate hypotheses."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from .._utils.arrays import Table, Values
 from .._utils.checks import binary_labels, one_of
 from ..game.settings import Settings
+from ..hypotheses.classifiers import ClassifierClass
 from ..hypotheses.listed import require_listed
 from ..hypotheses.rules import scores, stumps
 
@@ -21,8 +22,10 @@ def prepare(
         raise ValueError(
             'start="accurate" reads all the labels, which one-sided feedback hides. Use "uniform".'
         )
-    if not hasattr(hypotheses, "oracle"):
-        one_of("hypotheses, if not a class,", hypotheses, ["scores", "stumps"])
+    if hasattr(hypotheses, "fit"):
+        hypotheses = ClassifierClass(hypotheses, X, seed=seed or 0)
+    elif not hasattr(hypotheses, "oracle"):
+        one_of("hypotheses, if not a class or a classifier,", hypotheses, ["scores", "stumps"])
         hypotheses = scores(X, y, seed) if hypotheses == "scores" else stumps(X)
     if start == "accurate":
         listed = require_listed(hypotheses, "A warm start")

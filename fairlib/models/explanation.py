@@ -9,7 +9,7 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from .._utils.wording import percent, plain_value
-from ..tables.encoding import Column
+from ..tables.encoding import MISSING, Column
 from ..tables.outcomes import YES_OUTCOME
 
 Chances = Callable[[pd.DataFrame], Floats]
@@ -123,10 +123,11 @@ class Explanation:
         return f"{plain_value(value)} {unit}{'s' if unit in COUNTED and value != 1 else ''}"
 
 
-def typical_people(columns: list[Column], table: pd.DataFrame) -> pd.DataFrame:
+def typical_people(columns: list[Column], table: pd.DataFrame, raw: bool = False) -> pd.DataFrame:
     """Make up people to compare with. Each column is drawn apart from the others, so no row is anybody's own.
 
-    Their numbers are the columns' knots, so that no value is anybody's own either.
+    Their numbers are the columns' knots, so that no value is anybody's own either. With `raw` they are for a
+    user's own encoder, which knows gaps and real categories, but not our words for a gap or a rare one.
     """
     rng = np.random.RandomState(0)
     sample = table.iloc[rng.randint(len(table), size=10 * N_TYPICAL)]
@@ -134,7 +135,9 @@ def typical_people(columns: list[Column], table: pd.DataFrame) -> pd.DataFrame:
     for column in columns:
         numbers = rng.permutation(np.sort(column.read(sample))[5::10])
         if column.levels:
-            typical[column.name] = np.array([*column.levels, "(other)"])[numbers.astype(int)]
+            known = [np.nan if raw and level == MISSING else level for level in column.levels]
+            words = np.array([*known, known[0] if raw else "(other)"], object)
+            typical[column.name] = words[numbers.astype(int)]
         else:
             nearest = np.interp(numbers, column.knots, np.arange(len(column.knots))).round()
             typical[column.name] = np.take(column.knots, nearest.astype(int))

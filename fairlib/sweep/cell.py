@@ -16,7 +16,7 @@ from .._utils.storage import digest
 from ..auditors import between_rows
 from ..evaluation import best_fair_policy, cautious_policy, certify, measure_beta, most_accurate
 from ..game import Auditor
-from ..hypotheses import expected_error
+from ..hypotheses import ListedClass, expected_error
 from ..interview import Interview
 from ..models import FairModel
 from ..models.comparison import rules_for
@@ -108,6 +108,7 @@ def _game(model: Any, distance: Any, n_points: int) -> tuple[dict[str, Any], Any
             name: np.r_[0, each.cumsum()][stops].tolist() for name, each in totals.items()
         }
         found["regret"] = curves["regret"][-1]
+        found["regret_is_approximate"] = not isinstance(game.hypotheses, ListedClass)
     return found, curves, history[["error", "gap"]].fillna(0).to_numpy()
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
 from .._utils.checks import listing, named
 
@@ -30,7 +30,7 @@ def configurations(model: Any, grid: Mapping[str, Any]) -> list[Configuration]:
     A learner without that option runs only once.
     """
     axes = {name.removeprefix("learner__"): _labelled(name, values) for name, values in grid.items()}
-    known = [name for name in model.get_params(deep=False) if name != "random_state"]
+    known = [name for name in model.get_params() if name != "random_state"]
     own = [name.removeprefix("learner__") for name in grid if name not in known]
     learners = axes["learner"].values() if "learner" in axes else [getattr(model, "learner", None)]
     if unknown := [name for name in own if not any(_takes(learner, name) for learner in learners)]:
@@ -52,7 +52,7 @@ def configurations(model: Any, grid: Mapping[str, Any]) -> list[Configuration]:
         if options:
             varied.learner = partial(varied.learner, **options)
         if not any(labels == earlier.labels for earlier in found):
-            settings = {name: named(value) for name, value in parameters.items()}
+            settings = {name: _described(value) for name, value in parameters.items()}
             found.append(Configuration(varied, labels, settings))
     return found
 
@@ -62,6 +62,11 @@ def with_values(labels: dict[str, Any], settings: dict[str, Any]) -> dict[str, A
     return labels | {
         f"{n}_value": settings[n] for n, label in labels.items() if settings.get(n, label) != label
     }
+
+
+def _described(value: Any) -> Any:
+    """Describe a value in plain words. A classifier's options are named, to tell two of a kind apart."""
+    return " ".join(repr(value).split()) if isinstance(value, BaseEstimator) else named(value)
 
 
 def _takes(learner: Any, option: str) -> bool:
@@ -77,7 +82,7 @@ def _labelled(name: str, values: Any) -> Mapping[Any, Any]:
         raise ValueError(f"The grid must give {name!r} a list of values; got {values!r}.")
     if isinstance(values, Mapping):
         return values
-    labels = list(map(named, values))
+    labels = list(map(_described, values))
     if len(set(labels)) < len(labels):
         raise ValueError(f"Values of {name!r} share a label: {listing(labels)}. Pass a dict to name them.")
     return dict(zip(labels, values, strict=True))

@@ -37,7 +37,7 @@ class Served:
         if self.like is None or not isinstance(table, pd.DataFrame):
             return table
         if isinstance(self.like, pd.DataFrame):
-            return _with_dtypes(table, self.like)
+            return with_dtypes(table, self.like)
         like = nw.from_native(self.like)
         frame = nw.from_arrow(nw.from_native(table.reset_index(drop=True)), backend=like.implementation)
         casts = [nw.col(name).cast(dtype) for name, dtype in like.schema.items() if name in table]
@@ -60,7 +60,8 @@ def in_its_order(model: Any, X: Any) -> Any:
     return nw.from_native(X).select([spellings[name] for name in fitted]).to_native()
 
 
-def _with_dtypes(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
+def with_dtypes(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
+    """Give a table's columns the dtypes that they have in `like`, where no value is lost by it."""
     if table.dtypes.equals(like.dtypes):
         return table
     dtypes = dict(table.dtypes)

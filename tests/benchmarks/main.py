@@ -12,6 +12,7 @@ from pathlib import Path
 import audits
 import interviews
 import numpy as np
+import oracles
 import pandas as pd
 import ratings
 import room
@@ -69,6 +70,17 @@ TARGETS = {
     "until all have their first question, seconds": ("≤", 20),
     "memory of the server (PSS), GB": ("≤", 5.3),
 }
+TARGETS |= {
+    "tree: β": ("≤", 0.002),
+    "tree: gain over the listed class": ("≥", [0, 0, -0.01]),  # COMPAS, Adult, German
+    "tree: fits": ("≤", 800),
+    "tree: seconds": ("≤", 30),
+}
+OTHER_ORACLES = {"logistic": 0.005, "pipeline": 0.005, "forest": 0.005, "boosted": 0.02}
+for who, beta in (OTHER_ORACLES | {"FTPL, 200 rounds": 0.01, "FTPL": 0.01}).items():
+    TARGETS[f"{who}: β"] = ("≤", beta)
+    TARGETS[f"{who}: gain over the constant"] = ("≥", [0, 0, -np.inf])
+    TARGETS[f"{who}: seconds"] = ("≤", 120)
 for who in ("40 questions", "from labels", "ignore, 20 questions"):
     TARGETS[f"{who}: AUC lost"] = ("≤", [0.012, 0.012, 0.032])  # Adult, COMPAS, German
 for who in ("ranks", "the largest difference", "strict", "uneven weights", "diminishing returns"):
@@ -118,6 +130,9 @@ def figures(*parts: speed.Figures) -> pd.DataFrame:
 
 
 PARTS = {
+    "oracles": lambda: by_data(oracles.on),
+    "oracles-elsewhere": lambda: by_data(oracles.on, oracles.OTHERS).add_prefix("other table, ", axis=0),
+    "oracles-speed": lambda: figures(oracles.rows()),
     "interview": lambda: by_data(interviews.curve),
     "auditors": interviews.other_auditors,
     "ratings": ratings.real_judges,

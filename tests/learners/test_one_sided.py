@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 from instances import deaf, listed, random_instance
-from sklearn.tree import DecisionTreeClassifier
 
 import fairlib as fl
 from fairlib.auditors import MatrixDistance
 from fairlib.game import Batch, FixedSequence
-from fairlib.hypotheses import ClassifierClass, Labellings
+from fairlib.hypotheses import Labellings
 from fairlib.learners import LEARNERS, ContextFTPL, Explorer, Exploring, Hedge, Reduction
 
 each_learner = pytest.mark.parametrize("learner", LEARNERS.values())
@@ -86,15 +85,6 @@ def test_what_needs_hidden_labels_is_refused_by_name(X, y):
     ]:
         with pytest.raises(ValueError, match=cause):
             fl.AuditedClassifier(**{"hypotheses": "stumps", "feedback": "one-sided"} | options).fit(X, y)
-    with pytest.raises(ValueError, match="ClassifierClass needs every label"):
-        fl.Game(
-            ClassifierClass(DecisionTreeClassifier(), X),
-            ContextFTPL,
-            fl.IID(X, y),
-            fl.Settings(),
-            0,
-            "one-sided",
-        )
 
 
 def test_any_reduction_can_be_wrapped_to_explore(X, y):

@@ -1,0 +1,131 @@
+"""Any classifier as the oracle. This is our own way to use one, and chapter 5 explains it.
+
+A classifier's `fit` is an inexact oracle: it is greedy, or minimises another loss than the error. Two steps
+bring it close enough.
+
+1. Sum the examples by person. A hypothesis's weighted error is a constant plus Σ c_x·h(x), where c_x adds up
+   w·(1 − 2y) over the examples of x, real and fake. So c_x is what it costs to say 1 to x. We fit to the
+   label 1[c_x < 0] with the weight |c_x|, and a fit never grows past the table.
+2. Choose the threshold exactly. We sort the people by the fitted score, and take the cut that costs least.
+
+The theorems assume an exact oracle and a true separator. For this class we have only measurements.
+"""
+
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from .._utils.arrays import Features, Floats, Table
+from .._utils.checks import as_table, whole_number
+from .._utils.migrations import pickled_classifier_class
+from .._utils.training import fitted, scores_of, scoring_method, seeded, take, weighted_sample
+from ..tables.inputs import AsNumbers, distinct_rows, reader_for
+from .committee import PERSON, Committee, Member, People, Thresholded
+
+MOST_IN_A_DRAW = 1500  # people
+
+
+class ClassifierClass:
+    """The class of whatever a scikit-learn classifier can fit, at any threshold, and the two constants.
+
+    `AuditedClassifier` makes one from the classifier that it is given. No theorem covers its inexact oracle.
+
+    Parameters
+    ----------
+    classifier
+        A classifier whose `fit` takes `sample_weight`. It gets percentile ranks and an indicator for each
+        category. A pipeline gets the table itself, and its first steps are fitted only once, to X, as far as
+        they need no labels.
+    X
+        The table, with a row for each person.
+    separator_size
+        How many people get noise in each of Context-FTPL's draws. No separator is known, so they are chosen
+        at random among those who have arrived.
+    seed
+        Fixes everything that is drawn at random.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> trees = fl.hypotheses.ClassifierClass(DecisionTreeClassifier(max_depth=1), X)
+    >>> game = fl.Game(trees, fl.learners.ContextFTPL, fl.IID(X, [0, 1]), fl.Settings(n_rounds=20))
+    >>> game.play(None).policy.probabilities(X).round(1)
+    array([0., 1.])
+    """
+
+    inexact = True
+
+    def __init__(self, classifier: Any, X: Table, separator_size: int = 30, seed: int = 0) -> None:
+        whole_number("separator_size", separator_size, 1)
+        self.read, self.classifier = reader_for(seeded(classifier, seed), X)
+        self.seed = seed
+        self.separator: Features = np.arange(separator_size)  # places, which each draw fills anew
+        self.log_size = separator_size * math.log(2)  # the most that so many people can tell apart
+
+    def encode(self, X: Table) -> Features:
+        distinct, rows = distinct_rows(as_table(X))
+        features = np.empty(len(rows), PERSON)
+        features["people"] = People(self.read(distinct))
+        features["row"] = rows
+        return features
+
+    def always(self) -> Committee:
+        return Committee(self, [True], np.ones(1))
+
+    def oracle(self) -> "ClassifierOracle":
+        return ClassifierOracle(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(pickled_classifier_class(state, AsNumbers))
+
+
+class ClassifierOracle:
+    """It keeps c_x for each person, and fits the classifier once for each leader."""
+
+    def __init__(self, hypotheses: ClassifierClass) -> None:
+        self.hypotheses = hypotheses
+        self.rng = np.random.default_rng(hypotheses.seed)
+        self.people = People(np.empty(0))
+        self.costs = np.zeros(0)
+
+    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
+        if not len(self.costs):
+            self.people = features["people"][0]
+            self.costs = np.zeros(self.people.inputs.shape[0])
+        if features["people"][0] is not self.people:
+            raise ValueError("All of an oracle's examples must come from one call of encode.")
+        np.add.at(self.costs, features["row"], weights * (1 - 2 * labels))
+
+    def leaders(self, noise: Floats) -> Committee:
+        rows = np.flatnonzero(self.costs)
+        inputs = take(self.people.inputs, rows)
+        wins = Counter(self._leader(inputs, self.costs[rows], draw) for draw in noise)
+        return Committee(self.hypotheses, list(wins), np.array(list(wins.values())) / len(noise))
+
+    def _leader(self, inputs: Any, costs: Floats, noise: Floats) -> Member:
+        if not len(costs):
+            return bool(noise.sum() < 0)
+        np.add.at(costs, self.rng.integers(len(costs), size=len(noise)), noise)
+        # Noisy leaders are wanted by the thousand, and may be rough, so each is fitted to a sample.
+        kept, weights = weighted_sample(
+            np.abs(costs), MOST_IN_A_DRAW if noise.any() else len(costs), self.rng
+        )
+        labels = costs[kept] < 0
+        if labels.all() or not labels.any():
+            return bool(costs.sum() < 0)
+        model = fitted(self.hypotheses.classifier, inputs, kept, labels, weights)
+        method = scoring_method(model)
+        cut = best_cut(scores_of(model, method, inputs), costs)
+        return cut < 0 if math.isinf(cut) else Thresholded(model, method, cut)
+
+
+def best_cut(scores: Floats, costs: Floats) -> float:
+    """Find the cut for which the people who score above it cost least. It is infinite if a constant wins."""
+    levels, level = np.unique(scores, return_inverse=True)
+    cuts = np.concatenate([[-np.inf], (levels[:-1] + levels[1:]) / 2, [np.inf]])
+    cost_below = np.append(0, np.bincount(level, costs).cumsum())
+    return float(cuts[cost_below.argmax()])

@@ -1,0 +1,99 @@
+"""Remembering through the oracle: this project's addition, not the paper's. Chapter 8 explains it.
+
+Like `Remembering`, it keeps each complaint as a limit on that pair's gap. But it never lists its class. It
+deploys the most accurate policy that it can find within those limits, by column generation.
+
+A rich class can meet a complaint by singling out its two people, and so draw new ones for ever. So while the
+complaints run above an allowance of 8√t, the learner meets them with the hypotheses that it already has.
+
+Its policy is a leader without noise, so this learner has no regret bound against an adversary.
+"""
+
+import math
+
+import numpy as np
+
+from .._utils.arrays import Features, Floats
+from ..game import Batch, Complaint, Learner, Settings
+from ..hypotheses import Deployable, HypothesisClass, ListedClass
+from ..hypotheses.column_generation import Programme
+from .remembering import Remembering, gap_limit
+
+MOST_CALLS = 2  # of the oracle, in one round
+GROWTH = 1.2  # without a complaint, the policy is renewed when the rounds have grown by this factor
+ALLOWANCE = 8  # times √t complaints
+
+
+class OracleRemembering:
+    """Our own learner for any class that has an oracle. It keeps every complaint as a constraint.
+
+    It needs no penalty, and calls the oracle only after a complaint, or when a fifth more rounds have been
+    played. It never forgets a false complaint, and has no regret bound.
+
+    Parameters
+    ----------
+    hypotheses
+        The hypothesis class, which must hold a constant.
+    settings
+        The game's `Settings`.
+    rng
+        Not used.
+
+    References
+    ----------
+    Jung et al. (2021) minimise error through an oracle, under constraints on pairs that are given in advance.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0.5))  # 0.25 apart
+    >>> game = fl.Game(fl.stumps(X), fl.learners.OracleRemembering, fl.IID(X, [0, 1]), fl.Settings())
+    >>> round(float(game.play(auditor).policy.probabilities(X) @ [-1, 1]), 2)  # their gap
+    0.4
+    """
+
+    def __init__(self, hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> None:
+        self.settings = settings
+        self.programme = Programme(hypotheses)
+        self._policy = self.programme.solve(most_calls=0)
+        self._round = 0
+        self._complaints = 0
+        self._renewed = 0  # the round in which the policy last was
+        self._features: list[Features] = []  # the batches since then
+        self._labels: list[Floats] = []
+
+    @property
+    def oracle_calls(self) -> int:
+        """How many times the oracle has been asked for a better hypothesis."""
+        return self.programme.oracle_calls
+
+    def policy(self) -> Deployable:
+        return self._policy
+
+    def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
+        self._round += 1
+        self._features.append(batch.features)
+        self._labels.append(labels)
+        if complaint:
+            pair = batch.features[[complaint.higher, complaint.lower]]
+            self.programme.add_pairs(pair, np.array([gap_limit(complaint.gap, self.settings)]))
+            self._complaints += 1
+        if self._round >= GROWTH * self._renewed:
+            self._renew(MOST_CALLS)
+        elif complaint:
+            self._renew(MOST_CALLS if self._complaints <= ALLOWANCE * math.sqrt(self._round) else 0)
+
+    def _renew(self, most_calls: int) -> None:
+        self.programme.add_examples(np.concatenate(self._features), np.concatenate(self._labels))
+        self._features.clear()
+        self._labels.clear()
+        self._policy = self.programme.solve(most_calls)
+        self._renewed = self._round
+
+
+def either_remembering(hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> Learner:
+    """Make the learner that the name "remembering" stands for. A listed class allows the one with a proof."""
+    if isinstance(hypotheses, ListedClass):
+        return Remembering(hypotheses, settings, rng)
+    return OracleRemembering(hypotheses, settings, rng)
