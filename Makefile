@@ -31,8 +31,8 @@ study: $(call with,course) ## Open your own copy of the course, without solution
 run: $(call with,course) ## Execute every notebook into build/notebooks, or one: NB=05 PARAMS="n_seeds=3"
 	$(COURSE) run $(NB) -p $(PARAMS)
 
-figures: $(call with,course) ## Write every figure to build/figures as PDF, PNG and CSV
-	$(COURSE) figures $(NB)
+figures: $(call with,course) ## Write every figure for a paper to build/figures; NB and PARAMS are as for run
+	$(COURSE) figures $(NB) -p $(PARAMS)
 
 student: $(call with,course) ## Write an edition without solutions or outputs to build/student
 	$(COURSE) copy --student $(or $(OUT),build/student)

@@ -26,6 +26,7 @@ dependencies:
   - papermill>=2.6
   - pillow>=10
   - pyarrow>=17
+  - pypdf>=5
   - scikit-learn>=1.6
   - scipy>=1.15
   - seaborn-base>=0.13

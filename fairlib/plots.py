@@ -6,6 +6,7 @@ import textwrap
 import warnings
 from base64 import b64encode
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image as Bitmap
+from pypdf import PdfWriter
 
 from . import sweep
 from ._utils.arrays import Floats
@@ -58,6 +60,8 @@ WIDE_FONTS = [
     "Malgun Gothic",
 ]
 DPI = 130
+COLUMN_WIDTH = 3.25  # inches, on a page of two columns
+TEXT_WIDTH = 6.5
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 
 
@@ -109,7 +113,9 @@ def use_style() -> None:
     pd.options.display.html.use_mathjax = False
 
 
-def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None) -> None:
+def show(
+    name: str, finding: str, data: Any, *, folder: str | Path | None = None, headline: bool = True
+) -> None:
     """Title the current figure with its finding, and display it.
 
     Parameters
@@ -122,7 +128,9 @@ def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None
         The numbers behind it.
     folder
         A folder to which it is also written, as PDF, PNG and CSV. The variable FAIRLIB_FIGURES can name one
-        too.
+        too. The PDF is for a paper: it has no headline, and is at most 6.5 inches wide.
+    headline
+        False leaves the finding off the picture itself, for a figure that has a caption.
 
     Examples
     --------
@@ -134,12 +142,15 @@ def show(name: str, finding: str, data: Any, *, folder: str | Path | None = None
     {'image/png': ..., 'text/plain': 'It grows'}
     """
     figure = plt.gcf()
-    # Matplotlib's own wrapping would read two dollar signs as mathematics.
-    figure.suptitle(textwrap.fill(finding, round(9.5 * figure.get_figwidth())), parse_math=False)
-    for out in filter(None, [folder, os.environ.get("FAIRLIB_FIGURES")]):
-        _export(figure, Path(out, f"{name}.pdf"), data)
-        _save(figure, Path(out, f"{name}.png"), dpi=200)
-    width = round(figure.get_figwidth() * 90)
+    folders = [Path(out) for out in (folder, os.environ.get("FAIRLIB_FIGURES")) if out]
+    for out in folders:
+        _export(figure, out / f"{name}.pdf", data, TEXT_WIDTH)
+    if headline:
+        # Matplotlib's own wrapping would read two dollar signs as mathematics.
+        figure.suptitle(textwrap.fill(finding, round(9.5 * figure.get_figwidth())), parse_math=False)
+    for out in folders:
+        _save(figure, out / f"{name}.png", dpi=200 * _magnification(figure))
+    width = round(figure.get_figwidth() * 90 * _magnification(figure))
     picture = {"image/png": b64encode(as_png(figure)).decode(), "text/plain": finding}
     display(picture, raw=True, metadata={"figure": name, "image/png": {"width": width, "alt": finding}})
 
@@ -167,10 +178,15 @@ def as_png(figure: Figure) -> bytes:
     """
     full = io.BytesIO()
     small = io.BytesIO()
-    _save(figure, full, format="png", dpi=DPI, pil_kwargs={"compress_level": 0})
+    _save(figure, full, format="png", dpi=DPI * _magnification(figure), pil_kwargs={"compress_level": 0})
     plt.close(figure)
     Bitmap.open(full).convert("RGB").quantize(96, Bitmap.Quantize.MAXCOVERAGE).save(small, "png")
     return small.getvalue()
+
+
+def _magnification(figure: Figure) -> float:
+    """A figure that is drawn for one column of a paper has type that is too small for a screen."""
+    return 1.5 if figure.get_figwidth() <= COLUMN_WIDTH else 1
 
 
 def _save(figure: Figure, target: Any, **options: Any) -> None:
@@ -179,12 +195,36 @@ def _save(figure: Figure, target: Any, **options: Any) -> None:
         figure.savefig(target, **options)
 
 
-def _export(figure: Figure, pdf: Path, data: Any) -> None:
+def _export(figure: Figure, pdf: Path, data: Any, widest: float) -> None:
+    """Write a figure as a PDF, shrunk as a whole if it is too wide, and its data beside it."""
     pdf.parent.mkdir(parents=True, exist_ok=True)
     _save(figure, pdf, metadata={"CreationDate": None})
+    if figure.get_figwidth() > widest:
+        document = PdfWriter(clone_from=pdf)
+        document.pages[0].scale_by(widest / figure.get_figwidth())
+        document.pages[0].compress_content_streams()
+        document.write(pdf)
     table = pd.DataFrame(data)
     plain_index = table.index.dtype.kind == "i" and not any(table.index.names)
     write_csv(table.reset_index(drop=plain_index), pdf.with_suffix(".csv"))
+
+
+def paper_style() -> AbstractContextManager[Any]:
+    """Choose type and lines for a figure that is printed at its own size, such as one column wide.
+
+    Returns
+    -------
+    context manager
+        Draw the figure inside its `with` block.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from fairlib import plots
+    >>> with plots.paper_style():
+    ...     figure, ax = plt.subplots(figsize=(plots.COLUMN_WIDTH, 2))
+    """
+    return plt.rc_context(sns.plotting_context("paper", 0.85) | plain_text())
 
 
 def paper_curves(
@@ -194,7 +234,7 @@ def paper_curves(
     by: str | Sequence[str] = "learner",
     measures: Sequence[str] | None = None,
     log: Collection[str] = (),
-    width: float = 3.25,
+    width: float = COLUMN_WIDTH,
 ) -> Figure:
     """Draw a sweep's curves as a PDF, with their data beside it as CSV.
 
@@ -234,7 +274,7 @@ def paper_curves(
     measures = measures or [name for name in results.curves.dropna().iloc[0] if name != "round"]
     require_columns(points, [*by, *measures, *log])
     bands = _bands(points, by, list(measures))
-    with plt.rc_context(sns.plotting_context("paper", 0.85) | plain_text()):
+    with paper_style():
         size = width, 0.5 + 0.45 * width * len(measures)
         figure, axes = plt.subplots(
             len(measures), figsize=size, sharex=True, squeeze=False, layout="constrained"
@@ -253,7 +293,7 @@ def paper_curves(
             frameon=False,
         )
         data = bands.set_axis(bands.columns.map("_".join), axis=1)
-        _export(figure, Path(path).expanduser().with_suffix(".pdf"), data)
+        _export(figure, Path(path).expanduser().with_suffix(".pdf"), data, width)
     return figure
 
 
@@ -276,14 +316,25 @@ def _draw_bands(ax: Axes, bands: Any) -> None:
         _line_name(by, values): line
         for values, line in bands.reset_index().groupby(by, sort=False, dropna=False)
     }
-    taken = set(map(COLOURS.get, lines))
+    for line, look in zip(lines.values(), _looks(lines), strict=True):
+        _draw_band(ax, line.set_index("round"), look)
+
+
+def _looks(names: Collection[str]) -> list[dict[str, Any]]:
+    """Give each line its usual colour or else a spare one, and dashes that tell it apart in print."""
+    taken = set(map(COLOURS.get, names))
     spare = cycle(c for c in [RED, PURPLE, BLACK, SKY, BROWN, BLUE, ORANGE, GREEN] if c not in taken)
-    for (name, line), dashes in zip(lines.items(), cycle(["-", "--", "-.", ":"])):
-        colour = COLOURS.get(name) or next(spare)
-        mean = line["mean"]
-        spread = 2 * line["sem"]
-        ax.plot(line["round"], mean, dashes, color=colour, label=name)
-        ax.fill_between(line["round"], mean - spread, mean + spread, color=colour, alpha=0.2, linewidth=0)
+    return [
+        {"label": name, "color": COLOURS.get(name) or next(spare), "linestyle": dashes}
+        for name, dashes in zip(names, cycle(["-", "--", "-.", ":"]))
+    ]
+
+
+def _draw_band(ax: Axes, line: Any, look: dict[str, Any]) -> None:
+    mean = line["mean"]
+    spread = 2 * line["sem"]
+    ax.plot(mean, **look)
+    ax.fill_between(line.index, mean - spread, mean + spread, color=look["color"], alpha=0.2, linewidth=0)
 
 
 def _line_name(by: list[str], values: Any) -> str:
@@ -351,6 +402,50 @@ def levels(ax: Axes, values: Mapping[str, float], *, vertical: bool = False) -> 
             ax.annotate(name, (value, 1), (0, 3), ("data", "axes fraction"), ha="center", **words)
         else:
             ax.annotate(name, (1, value), (4, 0), ("axes fraction", "data"), va="center", **words)
+
+
+def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) -> dict[str, str]:
+    """Plot a measure of whole games against their length, as means with bands of two standard errors.
+
+    The vertical axis is linear, since a regret may be negative.
+
+    Parameters
+    ----------
+    ax
+        The Matplotlib axes to draw on.
+    runs
+        A row for each game, with its `learner`, its `horizon` and the measure.
+    measure
+        The column to plot.
+    guide
+        Whether to add a curve that grows like √T. It starts where the learner furthest from 0 does.
+
+    Returns
+    -------
+    dict
+        Each learner's colour.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt, pandas as pd
+    >>> from fairlib import plots
+    >>> runs = pd.DataFrame({"learner": "Hedge", "horizon": [100, 400], "complaints": [30, 60]})
+    >>> plots.growth(plt.subplots()[1], runs, "complaints")
+    {'Hedge': '#E69F00'}
+    """
+    bands = runs.groupby(["learner", "horizon"])[measure].agg(["mean", "sem"])
+    looks = _looks(list(runs.learner.unique()))
+    for look in looks:
+        _draw_band(ax, bands.loc[look["label"]], look | {"marker": "."})
+    horizons = np.unique(runs.horizon)
+    if guide:
+        start = max(bands["mean"].xs(horizons[0], level="horizon"), key=abs)
+        lengths = np.geomspace(horizons[0], horizons[-1])
+        ax.plot(lengths, start * np.sqrt(lengths / lengths[0]), color=GREY, lw=1, label="∝ √T", zorder=1)
+    log_axes(ax, y=False)
+    ax.minorticks_off()
+    ax.set(xlabel="length T of the game", xticks=horizons[:: len(horizons) // 6 + 1])
+    return {look["label"]: look["color"] for look in looks}
 
 
 def against_horizon(ax: Axes, runs: pd.DataFrame, colour: str) -> None:

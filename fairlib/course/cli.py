@@ -12,7 +12,7 @@ from pathlib import Path
 import nbformat
 
 from .._utils.checks import listing, whole_number
-from .editions import for_reading, for_students
+from .editions import captions, for_reading, for_students
 from .runner import course_notebooks, execute, find_notebook
 from .slides import write_slides
 
@@ -65,14 +65,23 @@ def run(notebooks: list[Path], out: Path, assignments: list[str], cwd: Path | No
         raise ValueError("\n".join(f"{name} failed with {reason}" for name, reason in failures.items()))
 
 
-def run_apart(notebooks: list[Path], figures: Path | None) -> None:
-    """Run in an empty folder, where no saved sitting can reach the outputs. Export figures, or refresh."""
-    if figures:
-        os.environ["FAIRLIB_FIGURES"] = str(figures.resolve())
+def refresh(notebooks: list[Path]) -> None:
+    """Renew the stored outputs. The run is in an empty folder, where no saved sitting can reach them."""
     with tempfile.TemporaryDirectory() as scratch:
         run(notebooks, Path(scratch), [], cwd=Path(scratch))
-        for path in [] if figures else notebooks:
+        for path in notebooks:
             nbformat.write(for_reading(nbformat.read(Path(scratch, path.name), 4)), path)
+
+
+def figures(notebooks: list[Path], out: Path, assignments: list[str]) -> None:
+    """Write each figure with its data and its caption."""
+    os.environ["FAIRLIB_FIGURES"] = str(out.resolve())
+    with tempfile.TemporaryDirectory() as scratch:
+        # Parameters may name files and modules in the user's folder. The defaults need nothing from it.
+        run(notebooks, Path(scratch), assignments, cwd=None if assignments else Path(scratch))
+        for path in notebooks:
+            for name, caption in captions(nbformat.read(Path(scratch, path.name), 4)).items():
+                (out / f"{name}.txt").write_text(caption, encoding="utf-8")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -94,14 +103,15 @@ def parser() -> argparse.ArgumentParser:
     playing.add_argument("--no-browser", action="store_true", help="do not open the page")
     running = commands.add_parser("run", help="execute notebooks into a folder")
     running.add_argument("--out", type=Path, default=Path("build/notebooks"))
-    running.add_argument(
-        "-p", dest="parameters", nargs="*", action="extend", default=[], metavar="NAME=VALUE"
-    )
-    exporting = commands.add_parser("figures", help="write each figure as PDF, PNG and CSV")
+    exporting = commands.add_parser("figures", help="write each figure as PDF and PNG, with data and caption")
     exporting.add_argument("--out", type=Path, default=Path("build/figures"))
     presenting = commands.add_parser("slides", help="build the lectures from the stored outputs")
     presenting.add_argument("--out", type=Path, default=Path("build/slides"))
     refreshing = commands.add_parser("refresh", help="renew the outputs stored in the notebooks")
+    for command in (running, exporting):
+        command.add_argument(
+            "-p", dest="parameters", nargs="*", action="extend", default=[], metavar="NAME=VALUE"
+        )
     for command in (running, exporting, refreshing):
         command.add_argument(
             "notebooks", nargs="*", help='a path, or the start of a name such as "05"; default: all'
@@ -125,8 +135,10 @@ def main() -> None:
         notebooks = [find_notebook(name) for name in arguments.notebooks] or course_notebooks()
         if arguments.command == "run":
             run(notebooks, arguments.out, arguments.parameters)
+        elif arguments.command == "figures":
+            figures(notebooks, arguments.out, arguments.parameters)
         else:
-            run_apart(notebooks, arguments.out if arguments.command == "figures" else None)
+            refresh(notebooks)
         print(f"Written to {arguments.out}." if "out" in arguments else "The stored outputs are current.")
     except (ValueError, OSError) as error:
         sys.exit(str(error))

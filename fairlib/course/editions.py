@@ -1,5 +1,6 @@
-"""The same notebook, as it is committed and as a student gets it."""
+"""The same notebook, as it is committed, as a student gets it, and as captions for its figures."""
 
+import re
 from copy import deepcopy
 from typing import Any
 
@@ -27,6 +28,19 @@ def for_students(source: Any) -> Any:
             cell.outputs = []
             cell.execution_count = None
     return notebook
+
+
+def captions(executed: Any) -> dict[str, str]:
+    """Write a caption for each figure of a notebook: what it shows, its chapter, and the parameters."""
+    outputs = [output for cell in executed.cells for output in cell.get("outputs", [])]
+    parameters = re.findall("Parameters: .*", "".join(output.get("text", "") for output in outputs))
+    chapter = executed.cells[0].source.splitlines()[0].lstrip("# ")
+    source = "\n".join([f"From the course Metric-Free Fairness, “{chapter}”.", *parameters])
+    return {
+        output.metadata.figure: f"{output.data['text/plain'].rstrip('.')}.\n\n{source}\n"
+        for output in outputs
+        if "figure" in output.get("metadata", {})
+    }
 
 
 def _bare(original: Any) -> Any:

@@ -1,6 +1,7 @@
 """Convert and check a notebook's parameters. papermill passes 1e4 as a float, and "a,b" as one string."""
 
 import math
+import pkgutil
 from collections.abc import Callable
 from typing import Any
 
@@ -213,6 +214,74 @@ def names(name: str, value: Any) -> list[str]:
         return []
     parts = value if isinstance(value, list | tuple) else text(name, value).split(",")
     return [str(part).strip() for part in parts if str(part).strip()]
+
+
+def horizons_of(name: str, value: Any) -> list[int]:
+    """Convert a parameter that is a list of lengths of games, or lengths with commas between.
+
+    Parameters
+    ----------
+    name, value
+        The parameter's name, and what was passed for it.
+
+    Returns
+    -------
+    list
+        The lengths, each once, from the shortest.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.horizons_of("horizons", "1e3, 200")
+    [200, 1000]
+    """
+    return sorted({whole(1)(f"each of the {name}", part) for part in _some(name, value)})
+
+
+def learners_of(name: str, value: Any) -> dict[str, Any]:
+    """Convert a parameter that names learners, with commas between. Your own is named as `module:Class`.
+
+    Parameters
+    ----------
+    name, value
+        The parameter's name, and what was passed for it.
+
+    Returns
+    -------
+    dict
+        For each name, what `AuditedClassifier` takes as its `learner`.
+
+    Examples
+    --------
+    >>> from fairlib import course
+    >>> course.learners_of("learners", "FTPL, fairlib.learners:Hedge")
+    {'ftpl': 'ftpl', 'fairlib.learners:Hedge': <class 'fairlib.learners.hedge.Hedge'>}
+    """
+    from ..learners import LEARNERS  # here, so that the command line starts without the library
+
+    found = {}
+    for part in _some(name, value):
+        if ":" in part:
+            found[part] = _imported(name, part)
+        else:
+            found[part.lower()] = choice(*LEARNERS)(f"each of the {name}, if not module:Class,", part)
+    return found
+
+
+def _imported(name: str, path: str) -> Any:
+    try:
+        return pkgutil.resolve_name(path)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(
+            f"{name} names {path!r}, which cannot be imported: {error}. Its module must be installed, or lie "
+            "in the folder from which you run."
+        ) from error
+
+
+def _some(name: str, value: Any) -> list[str]:
+    if not (parts := names(name, value)):
+        raise ValueError(f"{name} must hold at least one value; got {value!r}.")
+    return parts
 
 
 def directions(name: str, value: Any) -> dict[str, int]:

@@ -39,19 +39,26 @@ def find_notebook(name: str) -> Path:
 def execute(
     notebooks: Sequence[Path], out: Path, parameters: Mapping[str, Any] | None = None, cwd: Path | None = None
 ) -> dict[str, str]:
-    """Execute notebooks side by side into the folder `out`. Returns the reason for each that failed."""
+    """Execute notebooks side by side into the folder `out`, each with those `parameters` that it has.
+
+    Returns the reason for each that failed.
+    """
+    parameters = parameters or {}
+    known = {path: papermill.inspect_notebook(_literal(path)) for path in notebooks}
+    offered = dict.fromkeys(name for names in known.values() for name in names)
+    if unknown := set(parameters) - set(offered):  # papermill itself would only warn
+        whose = notebooks[0].stem if len(notebooks) == 1 else "The course"
+        raise ValueError(f"{whose} has no parameter {listing(unknown)}. It has {listing(offered, 60)}.")
     for notebook in notebooks:
-        known = papermill.inspect_notebook(_literal(notebook))
-        if unknown := set(parameters or ()) - set(known):  # papermill itself would only warn
-            raise ValueError(f"{notebook.stem} has no parameter {listing(unknown)}. It has {listing(known)}.")
         if (out / notebook.name).resolve() == notebook.resolve():
             raise ValueError(f"The executed copy would replace {notebook}. Choose another folder.")
     out.mkdir(parents=True, exist_ok=True)
     failures = {}
     with ProcessPoolExecutor(min(cpu_count(), len(notebooks))) as pool:
-        jobs = {
-            pool.submit(_execute, path, out / path.name, parameters, cwd): path.stem for path in notebooks
-        }
+        jobs = {}
+        for path in notebooks:
+            own = {name: value for name, value in parameters.items() if name in known[path]}
+            jobs[pool.submit(_execute, path, out / path.name, own, cwd)] = path.stem
         for job in (bar := tqdm(as_completed(jobs), total=len(jobs), unit="notebook")):
             if reason := job.result():
                 failures[jobs[job]] = reason
@@ -61,9 +68,7 @@ def execute(
     return failures
 
 
-def _execute(
-    source: Path, target: Path, parameters: Mapping[str, Any] | None, cwd: Path | None
-) -> str | None:
+def _execute(source: Path, target: Path, parameters: dict[str, Any], cwd: Path | None) -> str | None:
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores run other notebooks
     # A kernel logs a false error as it shuts down, so its log is kept aside, and shown only after a failure.
     with tempfile.TemporaryDirectory() as scratch, Path(scratch, "log").open("w+", errors="replace") as log:
@@ -76,7 +81,7 @@ def _execute(
             papermill.execute_notebook(
                 _literal(source),
                 _literal(target),
-                dict(parameters or {}),
+                parameters,
                 cwd=cwd,
                 progress_bar=False,
                 config=sockets,

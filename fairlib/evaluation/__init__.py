@@ -1,6 +1,6 @@
 """How good a policy is: bounds, certificates, and comparisons with the best and the free policies."""
 
-from .best_fair import best_fair_policy, best_policy_within
+from .best_fair import best_fair_policy, best_policy_within, lagrangian_regret
 from .certificate import Certificate, CheckCertificate, TwinCertificate, acceptance_audit, certify
 from .conformance import check_learner
 from .free_baselines import best_constant, cautious_policy, free_policies, most_accurate
@@ -20,6 +20,7 @@ __all__ = [
     "check_learner",
     "free_policies",
     "group_report",
+    "lagrangian_regret",
     "measure_beta",
     "most_accurate",
     "random_pairs",

@@ -24,12 +24,12 @@ from ..auditors.distances import Distance, between_rows
 from ..game import Game
 from ..hypotheses import Deployable, ListedClass, Policy
 from ..hypotheses.column_generation import Programme
-from ..hypotheses.listed import require_listed
 from .violations import worst_violations
 
 CONSTRAINTS_A_PASS = 30
 CALLS_A_PASS = 5  # of the oracle, for a class that is not listed
 MOST_CALLS = 150
+Stream = tuple[Features, Floats, Floats]  # people, labels and weights
 Limits = tuple[Ints, Ints, Floats]  # for each pair: the favoured person, the other, and the widest fair gap
 
 
@@ -74,41 +74,89 @@ def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None)
     >>> round(float(best.policy.probabilities(X) @ [-1, 1]), 2)  # their gap
     0.3
     """
-    if game.round == 0:
-        raise ValueError("The best fair policy needs a game with at least one round played.")
     alpha = game.settings.alpha if alpha is None else alpha
     number_in("alpha", alpha, 0, closed=True)
+    policy = _best_on(_stream(game, penalty=0), game, distance, alpha)
+    errors = np.abs(policy.on(game.features)[game.rows] - game.labels).sum(axis=1)
+    regret = float(game.history.error.sum() - errors.sum())
+    return Hindsight(policy, errors, regret, approximate=not isinstance(game.hypotheses, ListedClass))
+
+
+def lagrangian_regret(game: Game, distance: Distance) -> float:
+    """Measure the regret in the Lagrangian loss against Q_α, by which the talk states its theorems.
+
+    The penalty C is the learner's last. For a learner without one, it is that of the game's settings. If the
+    class is not listed, the comparator is sought through the oracle, so the true regret is at least this.
+
+    Parameters
+    ----------
+    game
+        The game.
+    distance
+        The auditor's distance.
+
+    Returns
+    -------
+    float
+        The learner's total of error + C × the gaps complained of, minus the least that a fair policy has.
+
+    Examples
+    --------
+    >>> import pandas as pd, fairlib as fl
+    >>> X = pd.DataFrame({"savings": [0, 1]})
+    >>> distance = fl.RankDistance(X, ["savings"], scale=0.4)
+    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings(n_rounds=50))
+    >>> game = game.play(fl.SimulatedAuditor(distance))
+    >>> fl.evaluation.lagrangian_regret(game, distance) > fl.best_fair_policy(game, distance).regret
+    True
+    """
+    penalty = getattr(game.learner, "penalty", game.settings.constants(game.hypotheses)[1])
+    features, labels, weights = stream = _stream(game, penalty)
+    best = _best_on(stream, game, distance, game.settings.alpha)
+    # On a complaint's two fake examples, a policy errs by its gap plus 1.
+    learners_loss = game.history.error.sum() + penalty * (game.history.gap + 1).sum()
+    return float(learners_loss - weights @ np.abs(best.on(features) - labels))
+
+
+def _stream(game: Game, penalty: float) -> Stream:
+    """Gather a whole game's real examples, and then its fake ones."""
+    if game.round == 0:
+        raise ValueError("The best fair policy needs a game with at least one round played.")
+    pairs = game.history[["higher", "lower"]].dropna().to_numpy(int)
+    rows = np.append(game.rows, pairs)
+    labels = np.append(game.labels, np.tile([0, 1], len(pairs)))
+    weights = np.append(np.ones(game.rows.size), np.full(pairs.size, penalty))
+    return game.features[rows], labels, weights
+
+
+def _best_on(stream: Stream, game: Game, distance: Distance, alpha: float) -> Deployable:
+    """Find the policy of Q_α with the least weighted error.
+
+    A long game has too many pairs to list. So we begin with no constraint, and keep adding those that the
+    best policy so far breaks, until it breaks none.
+    """
     between = between_rows(distance, game.arrivals.X)
-    listed = isinstance(game.hypotheses, ListedClass)
 
     def violations(policy: Deployable) -> Limits:
         higher, lower = worst_violations(policy.on(game.features), game.rows, between, alpha)
         return higher, lower, between(higher, lower) + alpha
 
-    # A long game has too many pairs to list. So we begin with no constraint, and keep adding those that the
-    # best policy so far breaks, until it breaks none.
-    policy = (_among_listed if listed else _through_oracle)(game, violations)
-    errors = np.abs(policy.on(game.features)[game.rows] - game.labels).sum(axis=1)
-    regret = float(game.history.error.sum() - errors.sum())
-    return Hindsight(policy, errors, regret, approximate=not listed)
-
-
-def _among_listed(game: Game, violations: Callable[[Deployable], Limits]) -> Deployable:
-    hypotheses = require_listed(game.hypotheses, "The full programme")
-    losses = hypotheses.losses(game.features[game.rows.ravel()], game.labels.ravel())
+    if not isinstance(game.hypotheses, ListedClass):
+        return _through_oracle(stream, game, violations)
+    losses = game.hypotheses.losses(*stream)
     known: Any = [np.empty(0, np.intp)] * 3
     while True:
-        policy = best_policy_within(hypotheses, losses, game.features, *known)
+        policy = best_policy_within(game.hypotheses, losses, game.features, *known)
         broken = violations(policy)
         if not len(broken[0]):
             return policy
         known = list(map(np.append, known, broken))
 
 
-def _through_oracle(game: Game, violations: Callable[[Deployable], Limits]) -> Deployable:
+def _through_oracle(stream: Stream, game: Game, violations: Callable[[Deployable], Limits]) -> Deployable:
     """Generate columns until the oracle stops helping or its calls are used up, and end at a fair policy."""
     programme = Programme(game.hypotheses)
-    programme.add_examples(game.features[game.rows.ravel()], game.labels.ravel())
+    programme.add_examples(*stream)
     while True:
         calls = programme.oracle_calls
         policy = programme.solve(CALLS_A_PASS if calls < MOST_CALLS else 0)

@@ -39,14 +39,15 @@ class Programme:
         self._idle = np.zeros(2)
         self._solver = MixtureSolver(n_columns=2)
         self._examples: list[Features] = []
-        self._labels = np.empty(0)
+        self._cost_of_one = np.empty(0)  # for each example, what the decision 1 costs more than 0
         self._pairs: list[Features] = []  # each pair's favoured person, and then the other
         self._limits = np.empty(0)
 
-    def add_examples(self, features: Features, labels: Floats) -> None:
+    def add_examples(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> None:
+        cost_of_one = weights * (1 - 2 * labels)
         self._examples = [np.concatenate([*self._examples, features])]
-        self._labels = np.append(self._labels, labels)
-        self._costs += [h.on(features) @ (1 - 2 * labels) for h in self._pool]
+        self._cost_of_one = np.append(self._cost_of_one, cost_of_one)
+        self._costs += [h.on(features) @ cost_of_one for h in self._pool]
 
     def add_pairs(self, pairs: Features, limits: Floats) -> None:
         """Require each gap to be within its limit. `pairs` lists a favoured person, the other, and so on."""
@@ -70,13 +71,13 @@ class Programme:
     def _grow(self, weights: Floats, penalties: Floats) -> bool:
         """Ask the oracle for a hypothesis, and add it to the pool if it helps."""
         people = np.concatenate([*self._examples, *self._pairs])
-        n_real = len(self._labels)
-        labels = np.append(self._labels, np.tile([0, 1], len(penalties)))
-        candidate = leader(self.hypotheses, people, labels, np.append(np.ones(n_real), penalties.repeat(2)))
+        n_real = len(self._cost_of_one)
+        costs = np.append(self._cost_of_one, np.outer(penalties, [1, -1]))
+        candidate = leader(self.hypotheses, people, (costs < 0).astype(float), np.abs(costs))
         self.oracle_calls += 1
 
         votes = candidate.on(people)
-        cost = votes[:n_real] @ (1 - 2 * self._labels)
+        cost = votes[:n_real] @ self._cost_of_one
         direction = _gaps(votes[n_real:])
         # A pair with a penalty has its gap at the limit, so this is the pool's least Lagrangian loss.
         to_beat = weights @ self._costs + penalties @ self._limits

@@ -1,7 +1,18 @@
 """Many runs on equal terms, stored a cell at a time."""
 
+from .growth import exponents, worst_pair_adversary
 from .plans import InterviewPlan, RepairPlan, ScorecardPlan
-from .run import curves_of, run_sweep
+from .run import curves_of, run_sweep, workers
 from .store import read_sweep
 
-__all__ = ["InterviewPlan", "RepairPlan", "ScorecardPlan", "curves_of", "read_sweep", "run_sweep"]
+__all__ = [
+    "InterviewPlan",
+    "RepairPlan",
+    "ScorecardPlan",
+    "curves_of",
+    "exponents",
+    "read_sweep",
+    "run_sweep",
+    "workers",
+    "worst_pair_adversary",
+]

@@ -1,4 +1,4 @@
-"""Which stored cells a sweep may reuse: those with the same data, options and code, whose seed 0 repeats."""
+"""Which stored cells a sweep may reuse: those of the same data, options and code, if a seed repeats."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,7 +17,7 @@ from .store import read_cell, write_cell
 
 @dataclass
 class Shelf:
-    """The stored cells of one configuration. It holds none without a folder, or if seed 0 has failed."""
+    """The stored cells of one configuration. It holds none without a folder, or if the first seed failed."""
 
     folder: Path | None
     plan: Configuration
@@ -26,11 +26,12 @@ class Shelf:
     data: str
     started: str
     code_before: Snapshot
-    about: dict[str, object] | None = None  # what all its cells share, which is known once seed 0 has run
+    first_seed: int
+    about: dict[str, object] | None = None  # what all its cells share, which is known once the first has run
 
     def keep(self, seed: int, result: Result) -> None:
         """Store a cell that has just been run, unless it failed."""
-        if self.folder and seed == 0 and result["trace"]:
+        if self.folder and seed == self.first_seed and result["trace"]:
             self.about = self._about(result)
         if self.about and result["trace"] and not self._path(seed).exists():
             cell = {
@@ -46,13 +47,15 @@ class Shelf:
         return Result(measures=stored["measures"], curves=stored["curves"], trace=None) if stored else None
 
     def _about(self, first: Result) -> dict[str, object]:
-        # A value that changed while seed 0 ran, such as a counter, is no part of the code.
+        # A value that changed while the first seed ran, such as a counter, is no part of the code.
         code = hash_of(unchanged(self.code_before, snapshot([self.plan.model, self.measures])))
         settings = {"data": self.data} | self.plan.settings | {"auditor": first["auditor"]}
         return {
             "version": VERSION,
             "started": self.started,
-            "key": digest([settings, self.plan.labels, sorted(self.measures), self.n_points]),
+            "key": digest(
+                [settings, self.plan.labels, sorted(self.measures), self.n_points, self.first_seed]
+            ),
             "witness": digest([first["trace"], code, VERSION]),
             "settings": settings,
         }
@@ -69,6 +72,7 @@ def shelves_for(
     y: Values,
     measures: Measures,
     n_points: int,
+    first_seed: int,
 ) -> list[Shelf]:
     """Make a shelf in the folder `store` for each configuration, before any of them runs."""
     folder = Path(store).expanduser() if store else None
@@ -76,7 +80,7 @@ def shelves_for(
     started = datetime.now(UTC).isoformat()
     codes = [snapshot([plan.model, measures]) if store else b"" for plan in plans]
     return [
-        Shelf(folder, plan, measures, n_points, data, started, code)
+        Shelf(folder, plan, measures, n_points, data, started, code, first_seed)
         for plan, code in zip(plans, codes, strict=True)
     ]
 

@@ -1,14 +1,15 @@
 """A grid of settings times seeds, run through joblib, and stored a cell at a time."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from joblib.externals.loky import get_reusable_executor
 from tqdm import tqdm
 
@@ -30,7 +31,7 @@ def run_sweep(
     y: Values,
     grid: Mapping[str, Sequence[Any] | Mapping[str, Any]],
     *,
-    seeds: int = 5,
+    seeds: int | range = 5,
     store: str | Path | None = None,
     n_jobs: int | None = None,
     measures: Measures | None = None,
@@ -52,10 +53,10 @@ def run_sweep(
         For each of the model's parameters, or of a learner's own options, a list of values, or a dict that
         names them.
     seeds
-        How many seeds each combination is run with.
+        How many seeds each combination is run with, from 0. Or their `range`.
     store
         A folder for finished cells. One is reused only if your code and the values that it refers to are
-        unchanged, and if seed 0, which is always run again, goes as it did before.
+        unchanged, and if the first seed, which is always run again, goes as it did before.
     n_jobs
         How many processes to use.
     measures
@@ -80,7 +81,8 @@ def run_sweep(
     >>> results.learner.tolist()
     ['hedge', 'hedge', 'ftpl', 'ftpl']
     """
-    whole_number("seeds", seeds, 1)
+    whole_number("seeds", len(seeds) if isinstance(seeds, range) else seeds, 1)
+    seeds = seeds if isinstance(seeds, range) else range(seeds)
     n_points = N_POINTS if curves is True else curves or 0
     measures = dict(measures or {})
     whole_number("curves, if not True or False,", n_points, 0)
@@ -93,7 +95,7 @@ def run_sweep(
     people = as_pandas(X)
     X = people if isinstance(people, pd.DataFrame) else np.asarray(people)
     plans = configurations(model, grid)
-    shelves = shelves_for(plans, store, X, y, measures, n_points)
+    shelves = shelves_for(plans, store, X, y, measures, n_points, seeds[0])
     done: dict[Cell, Result] = {}
 
     def run(cells: list[Cell]) -> None:
@@ -105,10 +107,11 @@ def run_sweep(
 
     if effective_n_jobs(n_jobs) > 1:
         get_reusable_executor().shutdown()  # an earlier sweep's workers hold modules as they were then
-    everything = list(product(range(len(plans)), range(seeds)))
+    everything = list(product(range(len(plans)), seeds))
     with tqdm(total=len(everything), unit="cell", delay=1, leave=False) as bar:
-        run([(i, 0) for i in range(len(plans))])
-        reused = {(i, seed): found for i, seed in everything if seed and (found := shelves[i].find(seed))}
+        run([(i, seeds[0]) for i in range(len(plans))])
+        others = [cell for cell in everything if cell not in done]
+        reused = {(i, seed): found for i, seed in others if (found := shelves[i].find(seed))}
         done |= reused
         bar.update(len(reused))
         run([cell for cell in everything if cell not in done])
@@ -122,6 +125,34 @@ def run_sweep(
             f"{len(failures)} of {len(table)} cells failed, first: {failures.iloc[0]}", stacklevel=2
         )
     return table
+
+
+@contextmanager
+def workers(n_jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
+    """Choose where the sweeps inside a `with` block run.
+
+    Parameters
+    ----------
+    n_jobs
+        How many processes to use on this machine.
+    scheduler
+        The address of a Dask scheduler, to use its workers instead. That needs the extra "dask".
+
+    Examples
+    --------
+    >>> import joblib, fairlib as fl
+    >>> with fl.sweep.workers(2):
+    ...     joblib.effective_n_jobs(None)
+    2
+    """
+    if not scheduler:
+        with parallel_config(n_jobs=n_jobs):
+            yield
+        return
+    from dask.distributed import Client
+
+    with Client(scheduler), parallel_config("dask"):  # type: ignore[no-untyped-call]
+        yield
 
 
 def curves_of(results: pd.DataFrame) -> pd.DataFrame:
