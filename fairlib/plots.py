@@ -418,7 +418,7 @@ def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) ->
     measure
         The column to plot.
     guide
-        Whether to add a curve that grows like √T. It starts where the learner furthest from 0 does.
+        Whether to add a curve that rises like √T. It starts as far from 0 as any learner does.
 
     Returns
     -------
@@ -439,7 +439,7 @@ def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) ->
         _draw_band(ax, bands.loc[look["label"]], look | {"marker": "."})
     horizons = np.unique(runs.horizon)
     if guide:
-        start = max(bands["mean"].xs(horizons[0], level="horizon"), key=abs)
+        start = bands["mean"].xs(horizons[0], level="horizon").abs().max()
         lengths = np.geomspace(horizons[0], horizons[-1])
         ax.plot(lengths, start * np.sqrt(lengths / lengths[0]), color=GREY, lw=1, label="∝ √T", zorder=1)
     log_axes(ax, y=False)
@@ -481,7 +481,7 @@ def against_horizon(ax: Axes, runs: pd.DataFrame, colour: str) -> None:
         ax.annotate(f"{complaints:,.0f}", (T, complaints), (0, -17), textcoords="offset points", ha="center")
     log_axes(ax)
     ax.set(xlabel="length T of the game", ylabel="complaints in the whole game", xticks=means.index)
-    ax.margins(0.08, 0.15)
+    ax.margins(0.08, 0.25)
     ax.legend()
 
 

@@ -23,6 +23,7 @@ from fairlib.course.slides import LECTURES, lecture
 NOTEBOOKS = course_notebooks()
 READING_ORDER = "00 01 02 03 04 A 05 06 07 10 08 13 15 09 16 11 12 14"
 CHAPTERS = [find_notebook(name) for name in READING_ORDER.split()]
+WITH_FIGURES = [*CHAPTERS, find_notebook("17")]
 WITH_CODE = [path for path in NOTEBOOKS if path.stem != "B_bibliography"]
 WITH_EXERCISES = [path for path in CHAPTERS if path.name[:2] not in ("00", "11")]
 ROOT = Path(__file__).parent.parent
@@ -103,7 +104,7 @@ def test_it_runs_and_prints_its_parameters(executed, path):
     assert set(re.findall(r"(\w+)=", line)) == set(papermill.inspect_notebook(path))
 
 
-@each_executed(CHAPTERS)
+@each_executed(WITH_FIGURES)
 def test_its_figures_are_exported_and_are_those_committed(executed, path):
     notebook, folder = executed(path)
     names = figures(notebook)
@@ -112,7 +113,7 @@ def test_its_figures_are_exported_and_are_those_committed(executed, path):
 
 
 def test_figure_names_are_distinct():
-    names = [name for path in CHAPTERS for name in figures(nbformat.read(path, 4))]
+    names = [name for path in WITH_FIGURES for name in figures(nbformat.read(path, 4))]
     assert len(names) == len(set(names))
 
 
