@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ._utils.arrays import Floats, Label, Table, Values
@@ -21,7 +20,8 @@ from .game import IID, Arrivals, Auditor, Game, LearnerClass, Settings
 from .hypotheses import HypothesisClass
 from .learners import learner_class, prepare
 from .models import FairModel
-from .models.explanation import typical_people
+from .models.explanation import in_own_values, typical_people
+from .tables.inputs import AsGiven
 from .tables.schema import Schema, are_names
 from .tables.suspects import check_columns, warn_of_giveaways
 
@@ -159,7 +159,9 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._positive = positive
         self._seed = seed
         self._schema = schema
-        self._typical = typical_people(schema.columns, table, raw=isinstance(self.hypotheses, Pipeline))
+        self._typical = typical_people(schema.columns, table)
+        if isinstance(getattr(hypotheses, "read", None), AsGiven):
+            self._typical = in_own_values(self._typical, table)
         self._evidence = _evidence_of(game)
         return self
 

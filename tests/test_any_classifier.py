@@ -1,6 +1,7 @@
 """A scikit-learn classifier as the oracle."""
 
 import pickle
+from copy import deepcopy
 from typing import ClassVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import cross_val_score
@@ -28,7 +30,7 @@ from fairlib._utils.training import weighted_sample
 from fairlib.evaluation import measure_beta
 from fairlib.hypotheses import ClassifierClass
 from fairlib.hypotheses.classifiers import best_cut
-from fairlib.learners import ContextFTPL
+from fairlib.learners import ContextFTPL, OracleRemembering
 
 pytestmark = pytest.mark.versions
 TREE = DecisionTreeClassifier(max_depth=3)
@@ -117,11 +119,34 @@ def test_the_model_repeats_itself_and_explains_itself_after_pickling(classifier)
     assert fl.certify(opened).complaints == model.history_.complaint.sum()
 
 
-def test_a_pipeline_explains_despite_gaps_and_rare_categories():
-    table = X.assign(race=X.race.astype(object).where(X.age < 50, "of " + X.age.astype(str)))
-    table["sex"] = X.sex.astype(object).where(X.age > 25)
-    model = short(by_name(OneHotEncoder(), TREE)).fit(table, y)
+def test_a_pipeline_explains_whatever_its_columns_hold():
+    table = X.assign(
+        race=X.race.astype(object).where(X.age < 50, "of " + X.age.astype(str)),
+        sex=X.sex.astype(object).where(X.age > 25),
+        code=100 * X.age,
+        days=pd.array(np.random.default_rng(0).integers(9000, size=len(X)), "Int64"),
+        note=[f"case {i % 7} of court{i}" for i in range(len(X))],
+    )
+    columns = make_column_transformer(
+        (OneHotEncoder(), ["race", "sex", "code"]), (StandardScaler(), ["days"]), (CountVectorizer(), "note")
+    )
+    model = short(make_pipeline(columns, TREE)).fit(table, y)
     assert model.model_.explain(table.iloc[0]).chance == pytest.approx(model.predict_proba(table)[0, 1])
+    assert model.model_.leans_on().priors == 0 and "court" not in str(model.model_.typical.to_dict())
+
+
+def test_a_copy_of_a_game_plays_on():
+    game = fl.Game(ClassifierClass(TREE, X), OracleRemembering, fl.IID(X, y), fl.Settings(n_rounds=60))
+    copy = deepcopy(game.play(AUDITOR, 30))
+    errors = [
+        np.abs(each.learner.programme.solve(0).on(each.features)[each.rows] - each.labels).sum()
+        for each in (game, copy)
+    ]
+    assert errors[0] == pytest.approx(errors[1]) and copy.play(AUDITOR).round == 60
+
+
+def test_a_short_game_ends_fair_too():
+    assert measure_beta(short(n_rounds=300).fit(X, y), NEW, DISTANCE, 0.2).value <= 0.01
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -33,7 +33,9 @@ LAYERS = [
     *["sweep", "plots", "job", "widgets", "classroom", "course", "__init__"],
 ]
 # What the paper's code may load besides itself: the encoding of tables, and the shipped data.
-ENCODING = {f"tables.{name}" for name in ["encoding", "anonymous", "plausible", "frames", "inputs", "datasets"]}
+ENCODING = {
+    f"tables.{name}" for name in ["encoding", "anonymous", "plausible", "frames", "inputs", "datasets"]
+}
 # The estimator also gives out a model, which checks new rows.
 MODEL = {f"tables.{name}" for name in ["schema", "new_values", "outcomes", "spelling", "suspects"]}
 MODEL |= {f"models.{name}" for name in ["fair_model", "kinds", "file", "explanation", "repair", "scorecard"]}

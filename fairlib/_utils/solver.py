@@ -59,6 +59,19 @@ class MixtureSolver:
         solution = self._highs.getSolution()
         return np.maximum(solution.col_value, 0), np.maximum(np.negative(solution.row_dual[1:]), 0)
 
+    def __getstate__(self) -> tuple[list[float], list[Any]]:
+        """HiGHS cannot be copied or pickled, so its limits and its columns are."""
+        columns = [self._highs.getColEntries(j)[1:] for j in range(self._highs.getNumCol())]
+        return list(self._highs.getLp().row_upper_[1:]), columns
+
+    def __setstate__(self, state: tuple[list[float], list[Any]]) -> None:
+        limits, columns = state
+        MixtureSolver.__init__(self, n_columns=0)
+        for limit in limits:
+            self.add_row(np.empty(0), limit)
+        for rows, values in columns:
+            self._highs.addCol(0, 0, np.inf, len(rows), rows, values)
+
 
 def _nonzero(values: Floats) -> tuple[int, Any, Floats]:
     positions = np.flatnonzero(values).astype(np.int32)

@@ -81,7 +81,9 @@ def fitted(classifier: Any, inputs: Any, rows: Ints, labels: Bools, weights: Flo
             return clone(classifier).fit(X, y.repeat(copies), **options)
         except (TypeError, ValueError) as error:
             raise ValueError(
-                f"{type(last).__name__} cannot be the oracle: its fit failed. {error}"
+                f"{type(last).__name__} cannot be the oracle: its fit failed. It gets sample weights and the "
+                "labels 0 and 1. For the table's own columns, it must be the last step of a Pipeline, and "
+                f"hold no Pipeline itself. It said: {error}"
             ) from error
 
 

@@ -4,7 +4,8 @@ Like `Remembering`, it keeps each complaint as a limit on that pair's gap. But i
 deploys the most accurate policy that it can find within those limits, by column generation.
 
 A rich class can meet a complaint by singling out its two people, and so draw new ones for ever. So while the
-complaints run above an allowance of 8√t, the learner meets them with the hypotheses that it already has.
+complaints run above an allowance of 8√t, the learner meets them with the hypotheses that it already has. The
+allowance is smaller in a game of under 2,000 rounds, where the unfair first rounds weigh more in the average.
 
 Its policy is a leader without noise, so this learner has no regret bound against an adversary.
 """
@@ -57,6 +58,7 @@ class OracleRemembering:
         self.settings = settings
         self.programme = Programme(hypotheses)
         self._policy = self.programme.solve(most_calls=0)
+        self._allowance = min(ALLOWANCE, math.sqrt(settings.n_rounds) / 5.5)
         self._round = 0
         self._complaints = 0
         self._renewed = 0  # the round in which the policy last was
@@ -82,7 +84,7 @@ class OracleRemembering:
         if self._round >= GROWTH * self._renewed:
             self._renew(MOST_CALLS)
         elif complaint:
-            self._renew(MOST_CALLS if self._complaints <= ALLOWANCE * math.sqrt(self._round) else 0)
+            self._renew(MOST_CALLS if self._complaints <= self._allowance * math.sqrt(self._round) else 0)
 
     def _renew(self, most_calls: int) -> None:
         self.programme.add_examples(np.concatenate(self._features), np.concatenate(self._labels))

@@ -9,7 +9,8 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from .._utils.wording import percent, plain_value
-from ..tables.encoding import MISSING, Column
+from ..tables.anonymous import LEAST_SHARING
+from ..tables.encoding import Column
 from ..tables.outcomes import YES_OUTCOME
 
 Chances = Callable[[pd.DataFrame], Floats]
@@ -123,11 +124,10 @@ class Explanation:
         return f"{plain_value(value)} {unit}{'s' if unit in COUNTED and value != 1 else ''}"
 
 
-def typical_people(columns: list[Column], table: pd.DataFrame, raw: bool = False) -> pd.DataFrame:
+def typical_people(columns: list[Column], table: pd.DataFrame) -> pd.DataFrame:
     """Make up people to compare with. Each column is drawn apart from the others, so no row is anybody's own.
 
-    Their numbers are the columns' knots, so that no value is anybody's own either. With `raw` they are for a
-    user's own encoder, which knows gaps and real categories, but not our words for a gap or a rare one.
+    Their numbers are the columns' knots, so that no value is anybody's own either.
     """
     rng = np.random.RandomState(0)
     sample = table.iloc[rng.randint(len(table), size=10 * N_TYPICAL)]
@@ -135,13 +135,31 @@ def typical_people(columns: list[Column], table: pd.DataFrame, raw: bool = False
     for column in columns:
         numbers = rng.permutation(np.sort(column.read(sample))[5::10])
         if column.levels:
-            known = [np.nan if raw and level == MISSING else level for level in column.levels]
-            words = np.array([*known, known[0] if raw else "(other)"], object)
-            typical[column.name] = words[numbers.astype(int)]
+            typical[column.name] = np.array([*column.levels, "(other)"])[numbers.astype(int)]
         else:
             nearest = np.interp(numbers, column.knots, np.arange(len(column.knots))).round()
             typical[column.name] = np.take(column.knots, nearest.astype(int))
     return pd.DataFrame(typical)
+
+
+def in_own_values(typical: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Fit typical people for a user's own encoder, which may know only the values that the table had.
+
+    Where most people share their value with others, the column is drawn from those values. Other numbers
+    stay as they are, and other text is left empty, since it is somebody's own.
+    """
+    rng = np.random.RandomState(0)
+    people = typical.copy()
+    for name in people:
+        counts = table[name].value_counts(dropna=False)
+        shared = counts[counts >= LEAST_SHARING]
+        if shared.sum() >= len(table) / 2:
+            people[name] = shared.index.take(
+                rng.choice(len(shared), len(people), p=shared / shared.sum())
+            ).tolist()
+        elif people[name].dtype.kind != "f":
+            people[name] = ""
+    return people
 
 
 def explain(chances: Chances, typical: pd.DataFrame, person: pd.DataFrame) -> Explanation:

@@ -79,7 +79,8 @@ def _with_dtype(values: pd.Series, dtype: Any) -> Any:
     if dtype.kind not in "iufb":
         return values
     numbers = pd.to_numeric(values.astype(object))
-    fits = dtype.kind == "f" or (numbers.notna().all() and np.array_equal(numbers.astype(dtype), numbers))
+    plain = getattr(dtype, "numpy_dtype", dtype)  # a nullable dtype would refuse a fraction, and not cut it
+    fits = dtype.kind == "f" or (numbers.notna().all() and np.array_equal(numbers.astype(plain), numbers))
     return numbers.astype(dtype) if fits else numbers
 
 

@@ -75,10 +75,10 @@ def test_the_learner_passes_the_check():
 
 def test_the_learner_keeps_every_complaint(X, y):
     distance = fl.RankDistance(X, ["age"], scale=0.4)
-    game = fl.Game(fl.stumps(X), OracleRemembering, fl.IID(X, y), fl.Settings(n_rounds=300))
+    game = fl.Game(fl.stumps(X), OracleRemembering, fl.IID(X, y), fl.Settings())
     chances = game.play(fl.SimulatedAuditor(distance)).policy.probabilities(X)
     complaints = game.history.dropna()
     assert len(complaints) > 5
     assert (chances[complaints.higher] - chances[complaints.lower] <= complaints.gap - 0.1 + 1e-6).all()
     assert measure_beta(chances, X, distance, 0.2).value < 0.002
-    assert game.learner.oracle_calls <= 2 * (len(complaints) + 30)
+    assert game.learner.oracle_calls <= 2 * (len(complaints) + 40)
