@@ -8,7 +8,7 @@ dependencies:
   - anywidget>=0.9.13
   - beautifulsoup4>=4.13
   - filelock>=3.13
-  - highspy>=1.9
+  - highspy>=1.11
   - ipykernel>=6.17
   - ipython>=7.34
   - ipywidgets>=7.7

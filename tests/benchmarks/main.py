@@ -132,7 +132,7 @@ def figures(*parts: speed.Figures) -> pd.DataFrame:
 PARTS = {
     "oracles": lambda: by_data(oracles.on),
     "oracles-elsewhere": lambda: by_data(oracles.on, oracles.OTHERS).add_prefix("other table, ", axis=0),
-    "oracles-speed": lambda: figures(oracles.rows()),
+    "oracles-speed": lambda: figures(speed.rows(oracles.fit_and_predict)),
     "interview": lambda: by_data(interviews.curve),
     "auditors": interviews.other_auditors,
     "ratings": ratings.real_judges,

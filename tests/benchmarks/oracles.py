@@ -3,9 +3,7 @@
 import time
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import get_context
 from unittest.mock import patch
 
 import numpy as np
@@ -115,11 +113,3 @@ def fit_and_predict(n_rows: int) -> tuple[float, float]:
     X["age"] = X.age + np.random.default_rng(0).random(n_rows)  # or repeated rows would flatter us
     model = fl.AuditedClassifier(fl.SimulatedAuditor(fl.RankDistance(X, data.relevant)), hypotheses=TREE)
     return fastest(lambda: model.fit(X, y).predict_proba(X), repeats=1)[0], peak_gigabytes()
-
-
-def rows() -> Figures:
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        (small, _), (large, peak) = fresh.map(fit_and_predict, [100_000, 1_000_000])
-    yield "a million rows: seconds", large
-    yield "a million rows ÷ 100,000", large / small
-    yield "a million rows: peak GB", peak

@@ -123,9 +123,9 @@ def peak_gigabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
 
 
-def rows() -> Figures:
+def rows(job: Callable[[int], tuple[float, float]] = fit_and_predict) -> Figures:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        (small, _), (large, peak) = fresh.map(fit_and_predict, [100_000, 1_000_000])
+        (small, _), (large, peak) = fresh.map(job, [100_000, 1_000_000])
     yield "a million rows: seconds", large
     yield "a million rows ÷ 100,000", large / small
     yield "a million rows: peak GB", peak
