@@ -138,6 +138,11 @@ def workers(n_jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
     scheduler
         The address of a Dask scheduler, to use its workers instead. That needs the extra "dask".
 
+    Yields
+    ------
+    None
+        Nothing. The choice holds until the block ends.
+
     Examples
     --------
     >>> import joblib, fairlib as fl
