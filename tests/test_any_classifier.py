@@ -59,6 +59,7 @@ class Spy(DecisionTreeClassifier):
         return super().fit(X, y, sample_weight)
 
 
+@pytest.mark.slow
 def test_a_tree_gives_a_fair_and_accurate_model_in_few_fits():
     Spy.sizes.clear()
     model = fl.AuditedClassifier(AUDITOR, hypotheses=Spy(max_depth=3)).fit(X, y)
@@ -183,6 +184,7 @@ def test_it_learns_from_the_labels_of_the_accepted_alone():
     assert model.game_.policy.probabilities(NEW) == pytest.approx(np.where(NEW.age > 40, 1, 0.03))
 
 
+@pytest.mark.slow
 def test_cross_validation_and_sweeps_with_curves():
     assert len(cross_val_score(short(), X, y, cv=2, error_score="raise")) == 2
     results = fl.run_sweep(short(), X, y, {"hypotheses__max_depth": [1, 2]}, seeds=1, curves=3)

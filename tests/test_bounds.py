@@ -67,6 +67,7 @@ def small_runs():
 
 
 @pytest.mark.parametrize("bound", [bounds.beta_sum, bounds.beta_sum_additive])
+@pytest.mark.slow
 def test_coverage_of_the_sum_of_betas(bound):
     assert_covers([total > bound(len(game.complaints), 60, DELTA).value for game, total in small_runs()[0]])
 

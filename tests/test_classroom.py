@@ -40,6 +40,7 @@ def test_every_file_in_a_class_folder_is_read_or_named(tmp_path):
     assert len(Opinions(records).own_errors()) == 4
 
 
+@pytest.mark.slow
 def test_what_a_class_amounts_to():
     auditors = {
         "strict": alike_on("age", scale=0),
@@ -76,6 +77,7 @@ def twins_student(name, folder, never=(), widest=None):
     return interview
 
 
+@pytest.mark.slow
 def test_what_a_class_would_forbid_and_what_that_costs():
     records = {
         "A": twins_student("A", None, ["sex", "race"]),
@@ -105,6 +107,7 @@ def test_what_a_class_would_forbid_and_what_that_costs():
         Opinions(records | {"E": LESSON.sitting("E", None)})
 
 
+@pytest.mark.slow
 def test_each_kind_of_record_counts_in_its_own_view(tmp_path):
     for name in "AB":
         twins_student(name, tmp_path, ["sex"])

@@ -131,6 +131,7 @@ def test_the_papers_code_loads_none_of_the_tools():
     assert set().union(*(imports()[folder] for folder in PAPER)) <= {*PAPER, "_utils", "tables"}
 
 
+@pytest.mark.slow
 def test_the_readmes_first_example_loads_only_the_paper_and_its_model():
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
     loaded = loaded_by(example)

@@ -140,6 +140,7 @@ def test_a_constant_penalty_draws_linearly_many_complaints(T, expected):
 
 
 @pytest.mark.parametrize("learner", [Hedge, ContextFTPL])
+@pytest.mark.slow
 def test_a_growing_penalty_restores_the_square_root(learner):
     horizons = [300, 3000, 30_000]
     counts = [complaints_of_two_people(learner, T, epsilon=0.4, learning_rate="theory") for T in horizons]
