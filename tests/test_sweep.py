@@ -10,10 +10,11 @@ import pytest
 
 import fairlib as fl
 from fairlib import plots
+from fairlib._utils.storage import digest
 from fairlib.game import Adversary
 from fairlib.learners import Hedge
 from fairlib.sweep import InterviewPlan, curves_of
-from fairlib.sweep.store import write_cell
+from fairlib.sweep.store import read_cell, write_cell
 
 GRID = {"learner": ["hedge", "ftpl"], "alpha": [0.05, 0.2]}
 
@@ -270,3 +271,12 @@ def test_another_process_reuses_the_cells(tmp_path):
         subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) for _ in range(2)
     ]
     assert [line[:13] for line in said] == ["Reused 0 of 2", "Reused 1 of 2"]
+
+
+def test_a_sweep_from_seed_0_keeps_the_key_by_which_stored_cells_are_compared(tmp_path):
+    X = pd.DataFrame({"a": range(20)})
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2)
+    for seeds in (1, range(1, 2)):
+        fl.run_sweep(model, X, X.a % 2, {}, seeds=seeds, store=tmp_path)
+    first, later = sorted(map(read_cell, tmp_path.iterdir()), key=lambda cell: cell["labels"]["seed"])
+    assert first["key"] == digest([first["settings"], {}, [], 0]) != later["key"]

@@ -50,12 +50,12 @@ class Shelf:
         # A value that changed while the first seed ran, such as a counter, is no part of the code.
         code = hash_of(unchanged(self.code_before, snapshot([self.plan.model, self.measures])))
         settings = {"data": self.data} | self.plan.settings | {"auditor": first["auditor"]}
+        # Seed 0 is left out of the key, as in stored cells, so that `read_sweep` can number their revisions.
+        later_start = [self.first_seed] if self.first_seed else []
         return {
             "version": VERSION,
             "started": self.started,
-            "key": digest(
-                [settings, self.plan.labels, sorted(self.measures), self.n_points, self.first_seed]
-            ),
+            "key": digest([settings, self.plan.labels, sorted(self.measures), self.n_points, *later_start]),
             "witness": digest([first["trace"], code, VERSION]),
             "settings": settings,
         }
