@@ -390,6 +390,34 @@ def beta_sum_additive(complaints: int, n_rounds: int, delta: float) -> Bound:
     return Bound(complaints + math.sqrt(n_rounds * _surprise(delta) / 2), n_rounds)
 
 
+def fairness_width(complaints: int, n_rounds: int, delta: float) -> float:
+    """Work out a λ for which the average policy is (α' + λ, λ)-fair. It is √(V⁺/T) + 1/T.
+
+    It needs what `beta_sum` needs, and is vacuous once α' + λ reaches 1.
+
+    Parameters
+    ----------
+    complaints
+        V, the number of complaints.
+    n_rounds
+        T, the number of rounds.
+    delta
+        δ, the chance that the statement is wrong.
+
+    Returns
+    -------
+    float
+        λ.
+
+    Examples
+    --------
+    >>> from fairlib.evaluation import bounds
+    >>> round(bounds.fairness_width(17, n_rounds=2000, delta=0.05), 2)
+    0.13
+    """
+    return math.sqrt(beta_sum(complaints, n_rounds, delta).value / n_rounds) + 1 / n_rounds
+
+
 def end_to_end(settings: Settings, separator_size: int, log_size: float, delta: float) -> dict[str, Bound]:
     """Chapter 7's last theorem, on Context-FTPL's expected policy with the proofs' constants.
 
@@ -429,7 +457,7 @@ def end_to_end(settings: Settings, separator_size: int, log_size: float, delta: 
         raise ValueError(f"The theorem needs 128·s²/ε² = {128 * (s / epsilon) ** 2:,.0f} rounds; got {T:,}.")
     regret = s * k * math.sqrt(2 * T)
     complaints = 18 * s * math.sqrt(2 * T) / epsilon**2
-    width = math.sqrt(beta_sum(math.floor(complaints), T, delta / 2).value / T) + 1 / T
+    width = fairness_width(math.floor(complaints), T, delta / 2)
     return {
         "regret": Bound(regret, k * T),
         "complaints": Bound(complaints, T),

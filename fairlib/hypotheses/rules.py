@@ -102,7 +102,7 @@ def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_
     within_limit("hypotheses", len(rules) + N_SCORES * len(SCORE_QUANTILES))  # before the slow part
     within_limit("votes (rows × hypotheses)", len(labels) * len(rules))
 
-    owner = np.repeat(np.arange(len(columns)), [1 if c.ordered else len(c.levels) for c in columns])
+    owner = np.repeat(np.arange(len(columns)), [column.width for column in columns])
     sample = rng.permutation(len(labels))[: max(MOST_REGRESSION_CELLS // len(owner), 2000)]
     sample = np.union1d(sample, [labels.argmin(), labels.argmax()])  # a rare label must be in it
     regressors = regressors_of(columns, numbers[:, sample]).T

@@ -23,6 +23,7 @@ from .remembering import Remembering, gap_limit
 MOST_CALLS = 2  # of the oracle, in one round
 GROWTH = 1.2  # without a complaint, the policy is renewed when the rounds have grown by this factor
 ALLOWANCE = 8  # times √t complaints
+SHORT_GAMES = 5.5  # but a whole game is allowed at most T over this
 
 
 class OracleRemembering:
@@ -58,7 +59,7 @@ class OracleRemembering:
         self.settings = settings
         self.programme = Programme(hypotheses)
         self._policy = self.programme.solve(most_calls=0)
-        self._allowance = min(ALLOWANCE, math.sqrt(settings.n_rounds) / 5.5)
+        self._allowance = min(ALLOWANCE, math.sqrt(settings.n_rounds) / SHORT_GAMES)
         self._round = 0
         self._complaints = 0
         self._renewed = 0  # the round in which the policy last was

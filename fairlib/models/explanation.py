@@ -154,9 +154,8 @@ def in_own_values(typical: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
         counts = table[name].value_counts(dropna=False)
         shared = counts[counts >= LEAST_SHARING]
         if shared.sum() >= len(table) / 2:
-            people[name] = shared.index.take(
-                rng.choice(len(shared), len(people), p=shared / shared.sum())
-            ).tolist()
+            drawn = rng.choice(len(shared), len(people), p=shared / shared.sum())
+            people[name] = shared.index.take(drawn).tolist()
         elif people[name].dtype.kind != "f":
             people[name] = ""
     return people

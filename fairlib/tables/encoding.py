@@ -47,6 +47,11 @@ class Column:
     def ordered(self) -> bool:
         return bool(self.knots)
 
+    @property
+    def width(self) -> int:
+        """How many rows `regressors` gives."""
+        return 1 if self.ordered else len(self.levels)
+
     def numbers(self, table: pd.DataFrame) -> Floats:
         """Return each person's number or code. It is NaN for a gap, and for a category that is not listed."""
         values = table[self.name]

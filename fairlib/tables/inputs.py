@@ -24,7 +24,7 @@ class AsNumbers:
     n_steps: int = 200  # of a rank: more would slow a tree, and a histogram's weighted bins very much
 
     def __call__(self, table: pd.DataFrame) -> Any:
-        width = sum(1 if column.ordered else len(column.levels) for column in self.columns)
+        width = sum(column.width for column in self.columns)
         within_limit("inputs of a classifier (rows × encoded columns)", len(table) * width)
         inputs = np.empty((len(table), width), np.float32)
         for block in blocks(len(table), width):
