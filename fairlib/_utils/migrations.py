@@ -94,7 +94,7 @@ def saved_record(record: Stored) -> Stored:
         columns = (record.get("hypotheses") or {}).get("columns", [])
         record["order"] = [column["name"] for column in columns] or list(record["data"]["columns"])
     if record.get("scorecard"):
-        record["scorecard"] = {"cutoff": 0.5, "anonymous": False} | record["scorecard"]
+        record["scorecard"] = {"cutoff": 0.5, "anonymous": False, "believable": False} | record["scorecard"]
     return _with_named_scores(record)
 
 

@@ -217,7 +217,7 @@ def _places(columns: list[Column], X: Table, scale: Callable[[Column, Floats], F
     places = [
         scale(c, c.read(table)) if c.ordered else as_words(table[c.name]).factorize()[0] for c in columns
     ]
-    return np.array(places, float).T.copy()
+    return np.reshape(places, (len(columns), len(table))).T.astype(float, order="C")
 
 
 def _capped_differences(places: Floats, caps: Floats, weights: Floats, i: Ints, j: Ints) -> Floats:

@@ -422,8 +422,10 @@ class Interview(Recorded[InterviewRecord]):
     def follow_ups(self) -> list[str]:
         """The remarks that may be added now. There are some only after "unfair" on a twin, while teaching."""
         last = self.record.verdicts[-1] if self.record.verdicts else {}
-        teaches = last.get("answer") == "unfair" and last["check"] is None
-        return [NEVER_MATTERS, WRONG_WAY] if teaches and "changed" in last else []
+        if last.get("answer") != "unfair" or last["check"] is not None or "changed" not in last:
+            return []
+        # Of a twin who differs in several columns, we could not tell which one is meant never to matter.
+        return [NEVER_MATTERS, WRONG_WAY] if len(last["changed"]) == 1 else [WRONG_WAY]
 
     def follow_up(self, remark: str) -> None:
         """Say more about the twin who was just called unfair. That binds at once, for everybody.
@@ -525,7 +527,8 @@ class Interview(Recorded[InterviewRecord]):
         batch = Batch(*self.people.population_of(pair), features, self.settings.tolerance, rng)
         if not checked_verdict(auditor(batch, np.array(shown)), 2):
             return "fair", None
-        return "unfair", auditor.follow_up(batch) if hasattr(auditor, "follow_up") else None
+        remark = auditor.follow_up(batch) if hasattr(auditor, "follow_up") else None
+        return "unfair", None if remark == NEVER_MATTERS and len(pair.changed) > 1 else remark
 
 
 def _with_scores(

@@ -37,7 +37,7 @@ class Parts:
         self._own = own
         self._kind = KINDS[record.method]
         self.family: Family = self._kind.family(record, people, own)
-        self.candidates: Candidates = self._kind.candidates(people, self.family.schema.columns, record.seed)
+        self.candidates: Candidates = self._kind.candidates(people, self.family.schema.columns, record)
 
     @cached_property
     def guesser(self) -> Guesser:

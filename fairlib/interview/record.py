@@ -60,6 +60,7 @@ class StoredScorecard(AskedScorecard, total=False):
     cutoff: float
     columns: list[dict[str, Any]]
     anonymous: bool
+    believable: bool  # whether the check's twins are; see questions/earlier_twins.py
     knots: list[Knots]
     parts: list[list[list[float]]]
     base: float

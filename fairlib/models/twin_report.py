@@ -14,7 +14,7 @@ from .._utils.wording import plain_value
 from ..hypotheses.outside_models import positive_class, probabilities_of
 from ..tables.encoding import learn_columns
 from ..tables.frames import Served
-from ..tables.twins import MOST_KNOWN, TwinMaker
+from ..tables.twins import LEAST_ALONE, MOST_KNOWN, TwinMaker
 
 COLUMNS = [
     "twins",
@@ -54,7 +54,7 @@ def twin_report(
     positive
         The label whose chance is judged. By default it is the second of two.
     n_twins
-        The most twins for each column. Only those who differ, and are possible, count.
+        The most twins for each column. Only those who differ, and are believable, count.
     seed
         Fixes everything that is drawn at random.
     trust
@@ -126,8 +126,11 @@ def _draw_twins(
 ) -> tuple[Ints, pd.DataFrame, pd.Index]:
     """Draw twins in one column. Returns their persons' positions, the twins, and the columns that change."""
     persons, donors = rng.integers(len(people), size=(2, 4 * most))
-    changed = maker.least_changes(persons, donors, column)
-    kept = np.flatnonzero(changed.any(axis=1))[:most]
+    changed = maker.changes(persons, donors, np.full(len(persons), column))
+    sizes = changed.sum(axis=1)
+    # A gap can be blamed on this column only if no other has changed, so we keep to such twins if we can.
+    alone = (sizes == 1).sum() > LEAST_ALONE * (sizes > 0).sum()
+    kept = np.flatnonzero(sizes == 1 if alone else sizes)[:most]
     twins = people.take(persons[kept]).reset_index(drop=True)
     taken = np.flatnonzero(changed[kept].any(axis=0))
     for j in map(int, taken):

@@ -96,7 +96,7 @@ def test_what_is_shown_is_possible_and_never_wider_than_the_model_has_it():
         kinds.add(len(question.pair.changed))
         interview.answer("fair")
     checked = [row for answer in interview.answers[40:] for row in answer["rows"]]
-    assert kinds == {0, 1, 2} and len(set(checked)) == len(checked) == 60
+    assert kinds == {0, 1} and len(set(checked)) == len(checked) == 60
 
 
 @pytest.mark.parametrize("cycle", [["unfair"], ["unfair", "fair", "unfair", "can't say"], ["can't say"]])

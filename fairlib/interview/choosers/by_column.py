@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..._utils.arrays import Floats
+from ..._utils.arrays import Floats, Ints
+from ..people import Pairs
 from ..questions import Offer
-from ..record import Answer, shown_gap
+from ..record import Answer, Pair, shown_gap
 from .by_guess import Guesser, doubted
 from .guess import Prior
 
@@ -18,6 +19,8 @@ N_JUDGES = 100
 MOST_CANDIDATES = 4000
 BROAD_QUESTIONS = 30  # over these, the aim moves from the most people to the last few
 FIRST_LOOK = 20  # questions in which the guess alone finds the columns that should not matter
+RECENT = 2  # questions, whose columns the next one avoids if it can do nearly as well elsewhere
+REPEAT_WORTH = 0.3
 WIDE = 0.08  # an untried gap is worth a question if it passes the widest fair one by so much
 LEAST_EXCESS = 0.005
 HEADROOM = 0.015  # a complaint cuts by ε, which may be more than fairness needs
@@ -45,7 +48,7 @@ class ColumnGuesser(Guesser):
         distances = judges.distances(self.differences.of(offer.pairs))
         excess = offer.gaps - self._settings.tolerance
         objects = judges.objects(distances, excess)
-        worth = self._worth(offer, objects, len(answers))
+        worth = self._worth(offer, objects, answers)
         finalists = self._finalists(worth * objects, distances, excess)
 
         best, shown = self._best_gap(
@@ -54,18 +57,24 @@ class ColumnGuesser(Guesser):
         shown = min(shown + HEADROOM, excess[finalists[best]])
         return int(finalists[best]), float(self._settings.tolerance + shown)
 
-    def _worth(self, offer: Offer, objects: Floats, n_answers: int) -> Floats:
+    def _worth(self, offer: Offer, objects: Floats, answers: list[Answer]) -> Floats:
         """Say what a cut of one point in each pair's gap is worth: its share of the gap, times a weight.
 
         At first the weight is the number of violations in the pair's column, so that the questions go where
-        most people are wronged. Later, every column weighs the same.
+        most people are treated unfairly. Later, every column weighs the same. A column that was just asked
+        about weighs less, since an auditor tires of one subject.
         """
-        width = offer.pairs.changed.shape[1]
-        real_pairs = offer.pairs.base < 0  # they count as one more column
-        subjects = np.where(real_pairs, width, self.differences.subjects(offer.pairs))
-        violations = objects @ np.eye(width + 1)[subjects]
-        breadth = max(1 - n_answers / BROAD_QUESTIONS, 0)
-        return np.asarray((violations**breadth)[:, subjects] / offer.gaps)
+        n_subjects = offer.pairs.changed.shape[1] + 1
+        subjects = self._subjects(offer.pairs)
+        violations = objects @ np.eye(n_subjects)[subjects]
+        breadth = max(1 - len(answers) / BROAD_QUESTIONS, 0)
+        recent = self._subjects(self._people.pairs(map(Pair.of, answers[-RECENT:])))
+        weights = violations**breadth * REPEAT_WORTH ** np.bincount(recent, minlength=n_subjects)
+        return np.asarray(weights[:, subjects] / offer.gaps)
+
+    def _subjects(self, pairs: Pairs) -> Ints:
+        """Say which column each pair is about. Real pairs count as one more column."""
+        return np.where(pairs.base < 0, pairs.changed.shape[1], self.differences.subjects(pairs))
 
     def _widest_untried(self, offer: Offer, answers: list[Answer]) -> int | None:
         """Find the twins in a category whose gap most exceeds any that the auditor has let pass.

@@ -24,7 +24,7 @@ from ...tables.anonymous import anonymous
 from ...tables.encoding import Column, learn_columns
 from ...tables.outcomes import TwoClasses
 from ...tables.schema import Schema
-from ...tables.twins import changing_together
+from ...tables.ties import changing_together
 from ..people import Pairs, People
 from ..plan import Own, fitted_rows
 from ..record import NEVER_MATTERS, WRONG_WAY, InterviewRecord, Limit, Limits, StoredScorecard
@@ -116,6 +116,7 @@ class Scorecards(Family):
         )
         stored["columns"] = list(map(asdict, columns))
         stored["anonymous"] = True
+        stored["believable"] = True
         return replace(record, scorecard=stored)
 
     def _solve(self, limits: Limits) -> Floats:

@@ -6,6 +6,7 @@ from ..._utils.arrays import Bools, Ints
 from ...evaluation import CheckCertificate
 from ...tables.encoding import Column
 from ..people import Pairs, People
+from ..record import InterviewRecord
 
 N_DRAWN = 20_000
 
@@ -14,7 +15,7 @@ class RealPairs:
     certificate = CheckCertificate
     margin = 0.01
 
-    def __init__(self, people: People, columns: list[Column], seed: int) -> None:
+    def __init__(self, people: People, columns: list[Column], record: InterviewRecord) -> None:
         self.people = people
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:

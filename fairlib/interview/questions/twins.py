@@ -8,6 +8,8 @@ from ...tables.encoding import Column
 from ...tables.twins import MOST_KNOWN, TwinMaker
 from ..people import Pairs, People
 from ..plan import MOST_CELLS, fitted_rows
+from ..record import InterviewRecord
+from .earlier_twins import earlier_changes
 
 N_DRAWN = 30_000
 REAL_SHARE = 0.2
@@ -17,12 +19,13 @@ class Twins:
     certificate: type[CheckCertificate] = TwinCertificate
     margin = 1e-6
 
-    def __init__(self, people: People, columns: list[Column], seed: int) -> None:
+    def __init__(self, people: People, columns: list[Column], record: InterviewRecord) -> None:
         self._people = people
-        self._seed = seed
+        self._columns = columns
+        self._record = record
         self._width = len(columns)
-        known = fitted_rows(people.training, seed, MOST_KNOWN)
-        self._maker = TwinMaker(columns, people.X.iloc[known], people.table)
+        self._known = people.X.iloc[fitted_rows(people.training, record.seed, MOST_KNOWN)]
+        self._maker = TwinMaker(columns, self._known, people.table)
 
     def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
         """Draw twins, and some real pairs.
@@ -46,8 +49,13 @@ class Twins:
 
     def to_check(self) -> Pairs:
         couples = self._people.couples
-        rng = np.random.RandomState([self._seed, 4])
-        pairs = self._twins(couples, rng.randint(self._width, size=len(couples)))
+        chosen = np.random.RandomState([self._record.seed, 4]).randint(self._width, size=len(couples))
+        pairs = self._twins(couples, chosen)
+        assert self._record.scorecard
+        if not self._record.scorecard["believable"]:
+            rows = self._people.table.iloc[couples.ravel()]
+            differs = np.not_equal(*self._maker.values[couples.T])
+            pairs.changed[:] = earlier_changes(self._columns, self._known, rows, differs, chosen)
         return pairs[pairs.changed.any(axis=1)]  # a twin who differs in nothing would only flatter the model
 
     def like(self, pair: Pairs, fresh: Ints) -> Pairs:
