@@ -37,7 +37,7 @@ figures: $(call with,course) ## Write every figure for a paper to build/figures;
 student: $(call with,course) ## Write an edition without solutions or outputs to build/student
 	$(COURSE) copy --student $(or $(OUT),build/student)
 
-slides: $(call with,slides) ## Build three lectures from the notebooks' cells into build/slides
+slides: $(call with,slides) ## Build the three lectures, with their notes, into build/slides
 	$(COURSE) slides
 
 book: $(call with,book) ## Build the course and the API reference as a site in build/book

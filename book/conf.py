@@ -55,6 +55,13 @@ def as_markdown(solution: Any) -> str:
     return f"```python\n{code}\n```" + (f"\n\n```text\n{printed}\n```" if printed else "")
 
 
+def keep_colons(app: Any, what: str, name: str, member: Any, options: Any, lines: list[str]) -> None:
+    """Napoleon takes the words before a property's first colon for its type. So we give it an empty type."""
+    if what in ("property", "attribute") and lines and ":" in lines[0]:
+        lines[0] = f": {lines[0]}"
+
+
 def setup(app: Any) -> None:
     app.connect("source-read", one_fold_an_exercise)
     app.connect("doctree-read", leave_formulas_alone)
+    app.connect("autodoc-process-docstring", keep_colons, priority=400)  # before Napoleon

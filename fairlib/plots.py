@@ -145,14 +145,17 @@ def show(
     folders = [Path(out) for out in (folder, os.environ.get("FAIRLIB_FIGURES")) if out]
     for out in folders:
         _export(figure, out / f"{name}.pdf", data, TEXT_WIDTH)
-    if headline:
-        # Matplotlib's own wrapping would read two dollar signs as mathematics.
-        figure.suptitle(textwrap.fill(finding, round(9.5 * figure.get_figwidth())), parse_math=False)
+    # Matplotlib's own wrapping would read two dollar signs as mathematics.
+    lines = textwrap.fill(finding, round(9.5 * figure.get_figwidth()))
+    title = figure.suptitle(lines, parse_math=False) if headline else None
     for out in folders:
         _save(figure, out / f"{name}.png", dpi=200 * _magnification(figure))
     width = round(figure.get_figwidth() * 90 * _magnification(figure))
     picture = {"image/png": b64encode(as_png(figure)).decode(), "text/plain": finding}
-    display(picture, raw=True, metadata={"figure": name, "image/png": {"width": width, "alt": finding}})
+    # A slide has a title of its own, and shows only the share of the picture that lies below the headline.
+    body = round(float(title.get_window_extent().y0 / figure.bbox.height), 3) if title else 1
+    metadata = {"figure": name, "body": body, "image/png": {"width": width, "alt": finding}}
+    display(picture, raw=True, metadata=metadata)
 
 
 def as_png(figure: Figure) -> bytes:

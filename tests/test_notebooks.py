@@ -3,6 +3,7 @@
 Each is executed once. A chapter with exercises runs as its student edition, with the solutions at the end.
 """
 
+import ast
 import json
 import re
 from functools import cache
@@ -11,21 +12,21 @@ from pathlib import Path
 import nbformat
 import papermill
 import pytest
+from answers import RIGHT, WRONG
 from nbformat.v4 import new_code_cell
-from wrong_answers import RIGHT, WRONG
 
-from fairlib.course import self_check
+from fairlib.course import expect, self_check
 from fairlib.course.editions import for_reading, for_students
 from fairlib.course.exercises import NOT_YET, PASSED
 from fairlib.course.runner import course_notebooks, execute, find_notebook
-from fairlib.course.slides import LECTURES, lecture
+from fairlib.course.slides import FIGURE, LECTURES, read_lecture, stored_figures
 
 NOTEBOOKS = course_notebooks()
 READING_ORDER = "00 01 02 03 04 A 05 06 07 10 08 13 15 09 16 11 12 14"
 CHAPTERS = [find_notebook(name) for name in READING_ORDER.split()]
 WITH_FIGURES = [*CHAPTERS, find_notebook("17")]
 WITH_CODE = [path for path in NOTEBOOKS if path.stem != "B_bibliography"]
-WITH_EXERCISES = [path for path in CHAPTERS if path.name[:2] not in ("00", "11")]
+WITH_EXERCISES = [path for path in CHAPTERS if path.name[:2] not in ("00", "11")] + [find_notebook("problem")]
 ROOT = Path(__file__).parent.parent
 
 # Of the chapter's data, only what an exercise names is left.
@@ -61,12 +62,13 @@ def figures(notebook):
 
 def with_answers(notebook, original):
     """Each check is tried on wrong answers. Then a student takes the chapter's names, and answers rightly."""
-    right, start = [], next(i for i, cell in enumerate(notebook.cells) if "## Exercises" in cell.source)
+    right = []
+    start = next((i for i, cell in enumerate(notebook.cells) if "## Exercises" in cell.source), 0)
     for cell in tagged(notebook, "self-check"):
         check, name = re.search(r"def (\w+)\((\w+)\)", cell.source).groups()
         answers = [*WRONG[name], "lambda *_, **__: None", "lambda *_, **__: True"]
         cell.source += "".join(f"\n{name} = {answer}\n{check}()" for answer in answers)
-        right += [f"{name} = {answer}\n{check}()" for answer in RIGHT.get(name, [])]
+        right += [f"{name} = {answer}\n{check}()" for answer in RIGHT[name]]
     right += [cell.source for cell in tagged(original, "solution") if cell.cell_type == "code"]
     words = "".join(cell.source for cell in notebook.cells[start:] if cell.cell_type == "markdown")
     given = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]*)`", words))))
@@ -125,16 +127,32 @@ def test_each_exercise_has_a_check_and_a_solution_that_the_student_edition_lacks
     assert not any(cell.get("outputs") or "Solution" in cell.source for cell in for_students(notebook).cells)
 
 
+@each(WITH_EXERCISES)
+def test_a_check_holds_cases_and_does_not_work_the_answer_out(path):
+    def calls(tree):
+        return {
+            ast.unparse(node.func).split(".")[-1] for node in ast.walk(tree) if isinstance(node, ast.Call)
+        }
+
+    notebook = nbformat.read(path, 4)
+    solutions = [cell for cell in tagged(notebook, "solution") if cell.cell_type == "code"]
+    for check, solution in zip(tagged(notebook, "self-check"), solutions, strict=True):
+        check, solution = (ast.parse(cell.source).body[0] for cell in (check, solution))
+        assert not any(isinstance(node, ast.BinOp) for node in ast.walk(check))
+        assert calls(check) & calls(solution) <= {"query"}
+
+
 def assert_checks_judge_rightly(notebook):
     checks = tagged(notebook, "self-check")
     for cell in checks:
         assert printed(cell).startswith(f"{NOT_YET}: fill in")
         assert printed(cell).count(NOT_YET) > 1 and PASSED not in printed(cell)
         assert not re.search("not defined|positional argument", printed(cell))  # wrong, and not merely broken
-        on_none, on_true = printed(cell).splitlines()[-2:]
-        assert "It should return" in on_none and "It should return" in on_true
+        for refusal in printed(cell).split(NOT_YET)[2:]:
+            assert all(words in refusal for words in ["It should return", "The input", "function returned"])
     said = printed(notebook.cells[-1])
-    assert said.count(f"Our solution: {PASSED}") == len(checks) and NOT_YET not in said
+    assert NOT_YET not in said
+    assert said.count(f"Our solution: {PASSED}") == len(checks) and said.count(PASSED) == 3 * len(checks)
 
 
 @each_executed(WITH_EXERCISES)
@@ -148,20 +166,23 @@ def test_the_checks_hold_under_another_seed(executed, path):
 
 
 @pytest.mark.parametrize(
-    ("answer", "said"),
+    ("answer", "reason", "rest"),
     [
-        ("None", "the check cannot use that value. It should return a number. Yours returned None."),
-        ("True", "too small. It should return a number. Yours returned True."),
-        ("x / 0", "division by zero"),
+        ("x * x", "the answer should be 6, and yours is 9.", "3\nYour function returned 9"),
+        ("None", "the answer should be 4, and yours is None.", "2\nYour function returned None"),
+        ("[4, 4]", "the answer should be 4, and yours is [4, 4].", "2\nYour function returned [4, 4]"),
+        ("{2: 4}[x]", "KeyError: 3", "3"),
     ],
 )
-def test_a_check_says_what_it_expected(capsys, answer, said):
+def test_a_check_shows_the_input_that_failed_and_both_values(capsys, answer, reason, rest):
     exec(
         f"def double(x): return {answer}\n"
-        "@self_check\ndef check(double):\n 'It should return a number.'\n assert double(2) > 3, 'too small'",
-        {"self_check": self_check},
+        "@self_check\ndef check(double):\n 'It should return a number.'\n"
+        " for x, right in [(2, 4), (3, 6), (0, 0)]: expect(double(x), right)",
+        {"self_check": self_check, "expect": expect},
     )
-    assert capsys.readouterr().out == f"{NOT_YET}: {said}\n"
+    said = capsys.readouterr().out
+    assert said == f"{NOT_YET}: {reason}\nIt should return a number.\nThe input x was {rest}\n"
 
 
 def test_a_solution_never_stands_in_for_a_blank(capsys):
@@ -181,10 +202,23 @@ def test_the_marking_guide_is_left_out_of_the_student_edition():
     assert str(full).count("Marking guide") == 9 and "Marking guide" not in str(for_students(full))
 
 
-@pytest.mark.parametrize("name", LECTURES)
-def test_a_lecture_has_figures_and_short_slides(name):
-    slides = lecture(*LECTURES[name])
-    assert len(figures(slides)) > 12 and max(len(cell.source) for cell in slides.cells) < 900
+def test_each_problem_has_a_cell_to_answer_in():
+    cells = for_students(nbformat.read(find_notebook("problem_set"), 4)).cells
+    kinds = "".join(
+        "P" if cell.source.startswith("## ") else "a" * ("Your answer" in cell.source) for cell in cells
+    )
+    assert kinds == "Pa" * 9
+
+
+@each(LECTURES)
+def test_a_lecture_is_short_and_has_titles_notes_and_the_courses_figures(path):
+    slides = read_lecture(path)
+    assert len(slides) <= 35
+    for slide in slides:
+        assert slide.text.startswith("#") and len(slide.text.split()) < 120
+        assert len(slide.notes.split()) > 20 and "$" not in slide.notes  # the notes view sets no formulas
+    shown = FIGURE.findall(path.read_text(encoding="utf-8"))
+    assert len(shown) > 10 and set(shown) <= set(stored_figures())
 
 
 def test_everybody_who_is_cited_is_in_the_bibliography():

@@ -1,6 +1,6 @@
 """The course's own machinery: notebook parameters, exercise checks, editions and batch runs."""
 
-from .exercises import self_check
+from .exercises import expect, self_check
 from .parameters import (
     check_parameters,
     choice,
@@ -21,6 +21,7 @@ __all__ = [
     "check_parameters",
     "choice",
     "directions",
+    "expect",
     "flag",
     "has_reader",
     "horizons_of",

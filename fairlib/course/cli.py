@@ -105,7 +105,7 @@ def parser() -> argparse.ArgumentParser:
     running.add_argument("--out", type=Path, default=Path("build/notebooks"))
     exporting = commands.add_parser("figures", help="write each figure as PDF and PNG, with data and caption")
     exporting.add_argument("--out", type=Path, default=Path("build/figures"))
-    presenting = commands.add_parser("slides", help="build the lectures from the stored outputs")
+    presenting = commands.add_parser("slides", help="build the lectures, with their speaker notes")
     presenting.add_argument("--out", type=Path, default=Path("build/slides"))
     refreshing = commands.add_parser("refresh", help="renew the outputs stored in the notebooks")
     for command in (running, exporting):

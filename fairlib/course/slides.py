@@ -1,67 +1,80 @@
-"""The lectures, made of the notebooks' own cells, so that there is no second copy to go stale."""
+"""Build the lectures. Their text is in Markdown files, and their figures are those that the notebooks store.
 
+In a lecture's file, a line of three hyphens parts the slides, "Notes:" opens what the lecturer says, and
+`![](name)` stands for the figure of that name.
+"""
+
+import io
 import re
+from base64 import b64decode, b64encode
 from importlib.metadata import PackageNotFoundError, distribution
+from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 from markupsafe import Markup
 from nbconvert.filters import markdown2html_mistune
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 
 from ..pages import asset, render_verbatim
-from .runner import find_notebook
+from .runner import course_notebooks
 
-LECTURES = {
-    "lecture-1": ("Fairness without a metric", ["01", "02", "03", "04"]),
-    "lecture-2": ("Learning from complaints, with guarantees", ["A", "05", "06", "07"]),
-    "lecture-3": ("Beyond the talk: fewer questions, twins and objections", ["08", "13", "15", "16"]),
-}
-# Both go into each page, which then needs no network and no other file.
-REVEAL = "sphinx-revealjs", "sphinx_revealjs/_static/revealjs/dist"
+LECTURES = sorted(Path(str(files("fairlib.lectures"))).glob("*.md"))
+FIGURE = re.compile(r"!\[\]\((\w+)\)")
+# These go into each page, which then needs no network and no other file.
+REVEAL = "sphinx-revealjs", "sphinx_revealjs/_static/revealjs"
 MATHJAX = "sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax"
 
 
-def lecture(title: str, chapters: list[str]) -> Any:
-    """Make a slide of each chapter's title, and of the text or figure of each cell tagged "slide"."""
-    cells = [
-        new_markdown_cell(
-            f"# {title}\n\nFrom the course *Metric-Free Fairness*. Every auditor in the figures is simulated."
-        )
-    ]
-    for chapter in chapters:
-        source = nbformat.read(find_notebook(chapter), 4).cells
-        heading, opening = source[0].source.split("\n\n")[:2]
-        cells.append(new_markdown_cell(f"#{heading}\n\n{opening}"))
-        section = ""
-        for cell in source:
-            if "slide" in cell.metadata.get("tags", []):
-                cells.append(_slide(cell, section))
-            section = [section, *re.findall(r"(?m)^##+ (.*)", cell.source)][-1]
-    return new_notebook(cells=cells, metadata={"title": title})
+class Slide(NamedTuple):
+    text: str
+    notes: str
+
+
+def read_lecture(path: Path) -> list[Slide]:
+    slides = path.read_text(encoding="utf-8").split("\n---\n")
+    return [Slide(*map(str.strip, slide.split("\nNotes:"))) for slide in slides]
+
+
+def stored_figures() -> dict[str, Any]:
+    """Find the output that holds each of the course's figures, by the figure's name."""
+    cells = [cell for path in course_notebooks() for cell in nbformat.read(path, 4).cells]
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return {output.metadata.figure: output for output in outputs if "figure" in output.get("metadata", {})}
 
 
 def write_slides(folder: Path) -> None:
     """Write each lecture as one HTML file."""
-    styles = [_packaged(*REVEAL, "reveal.css"), asset("fairlib.course", "slides.css")]
-    scripts = {"reveal": _packaged(*REVEAL, "reveal.js"), "mathjax": _packaged(*MATHJAX, "tex-svg-full.js")}
+    styles = [_packaged(*REVEAL, "dist/reveal.css"), asset("fairlib.course", "slides.css")]
+    scripts = {
+        "reveal": _packaged(*REVEAL, "dist/reveal.js"),
+        "notes_view": _packaged(*REVEAL, "plugin/notes/notes.js"),
+        "mathjax": _packaged(*MATHJAX, "tex-svg-full.js"),
+    }
+    figures = stored_figures()
+
+    def as_html(text: str) -> Markup:
+        return Markup(markdown2html_mistune(FIGURE.sub(lambda name: _picture(figures[name[1]]), text)))
+
     folder.mkdir(parents=True, exist_ok=True)
-    for name, (title, chapters) in LECTURES.items():
-        cells = lecture(title, chapters).cells
+    for path in LECTURES:
+        slides = read_lecture(path)
+        title = slides[0].text.splitlines()[0].lstrip("# ")
         page = render_verbatim(
-            "lecture.html", title=title, cells=cells, markdown=markdown2html_mistune, styles=styles, **scripts
+            "lecture.html", title=title, slides=slides, as_html=as_html, styles=styles, **scripts
         )
-        (folder / f"{name}.html").write_text(page, encoding="utf-8")
+        (folder / f"{path.stem}.html").write_text(page, encoding="utf-8")
 
 
-def _slide(cell: Any, section: str) -> Any:
-    if cell.cell_type == "code":
-        return new_code_cell(
-            outputs=[output for output in cell.outputs if "image/png" in output.get("data", {})]
-        )
-    unlinked = re.sub(r"\[([^]]*)\]\(\w+\.ipynb\)", r"\1", cell.source)
-    return new_markdown_cell(unlinked if unlinked.startswith("#") else f"### {section}\n\n{unlinked}")
+def _picture(figure: Any) -> str:
+    """Write a figure as HTML, without its headline, since the slide has a title."""
+    whole = Image.open(io.BytesIO(b64decode(figure.data["image/png"])))
+    top = round(whole.height * (1 - figure.metadata.body))
+    cropped = io.BytesIO()
+    whole.crop((0, top, whole.width, whole.height)).save(cropped, "png")
+    tag = Markup('<figure><img src="data:image/png;base64,{}" alt="{}"></figure>')
+    return tag.format(b64encode(cropped.getvalue()).decode(), figure.data["text/plain"])
 
 
 def _packaged(package: str, folder: str, name: str) -> Markup:

@@ -80,7 +80,7 @@ class Explanation:
         return [(words, points) for words, points in lines if points]
 
     def __str__(self) -> str:
-        moves = [f"  {points:+3} points  {words}" for words, points in self.lines()]
+        moves = [f"  {points:+3} percentage points  {words}" for words, points in self.lines()]
         return "\n".join([self._opening(), *moves, self._closing()])
 
     __repr__ = __str__

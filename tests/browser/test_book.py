@@ -52,10 +52,22 @@ def test_no_formula_or_table_is_clipped(phone, chapter):
     )
 
 
-def test_the_api_reference_fits_a_phone(phone, book):
+def test_no_page_scrolls_sideways_on_a_phone(phone, book):
+    def overflows(path):
+        phone.goto(path.as_uri())
+        article = "document.querySelector('article')"
+        return phone.evaluate(
+            f"document.documentElement.scrollWidth > 390 || {article}.scrollWidth > {article}.clientWidth + 1"
+        )
+
+    pages = [*book.glob("*.html"), *book.glob("docs/*.html")]
+    assert len(pages) > 12 and [path.name for path in pages if overflows(path)] == []
+
+
+def test_no_sentence_of_the_api_reference_is_taken_for_a_type(phone, book):
     phone.goto((book / "api.html").as_uri())
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
-    assert phone.locator("article").evaluate("article => article.scrollWidth <= article.clientWidth + 1")
+    assert phone.locator("dl.py.property").count() > 20
+    assert phone.locator("dl.py.property > dd dt").filter(has_text=re.compile("^Type")).count() == 0
 
 
 def test_a_desktop_has_one_fold_an_exercise_and_no_scrollbar_in_a_sentence(browser, book):
@@ -69,8 +81,12 @@ def test_a_desktop_has_one_fold_an_exercise_and_no_scrollbar_in_a_sentence(brows
     assert not re.search("Not yet|@self_check|check_is_fair", text)
 
 
-def test_the_theorem_sheet_prints_on_a_few_pages(browser, book):
-    with browser.new_page() as page:
+def test_the_theorem_sheet_prints_in_black_on_a_few_pages_and_without_code(browser, book):
+    with browser.new_page(color_scheme="dark") as page:
         page.goto((book / "notebooks/C_theorem_sheet.html").as_uri())
         page.locator("mjx-container").first.wait_for()
+        page.emulate_media(media="print")
+        words = page.locator("article :is(h2, p, td):visible")
+        assert set(words.evaluate_all("all => all.map(e => getComputedStyle(e).color)")) == {"rgb(0, 0, 0)"}
+        assert page.locator(".cell_input").count() and not page.locator(".cell_input:visible").count()
         assert 2 < len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 7

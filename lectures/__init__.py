@@ -1,0 +1,1 @@
+"""Lets the lectures ship in the wheel, for `fairlib-course slides`."""
