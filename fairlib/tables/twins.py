@@ -77,6 +77,6 @@ class TwinMaker:
         for column, steps in enumerate(self._steps[persons].T):
             changed = self._swapped(persons, donors, np.full(len(persons), column))
             tried = changed.any(axis=1)
-            believable = ~self.clashes(persons, donors, changed).any(axis=1)
+            believable = np.asarray(~self.clashes(persons, donors, changed).any(axis=1))
             np.add.at(surplus, steps[tried], believable[tried] - LEAST_ALONE)
         return surplus < 0

@@ -55,10 +55,8 @@ def test_no_formula_or_table_is_clipped(phone, chapter):
 def test_no_page_scrolls_sideways_on_a_phone(phone, book):
     def overflows(path):
         phone.goto(path.as_uri())
-        article = "document.querySelector('article')"
-        return phone.evaluate(
-            f"document.documentElement.scrollWidth > 390 || {article}.scrollWidth > {article}.clientWidth + 1"
-        )
+        parts = phone.locator("html, article")
+        return parts.evaluate_all("all => all.some(part => part.scrollWidth > part.clientWidth + 1)")
 
     pages = [*book.glob("*.html"), *book.glob("docs/*.html")]
     assert len(pages) > 12 and [path.name for path in pages if overflows(path)] == []
