@@ -1,6 +1,7 @@
 """Reading and pressing a screen's widgets, without a browser."""
 
 import re
+from base64 import b64decode
 from html import unescape
 from pathlib import Path
 
@@ -23,6 +24,13 @@ def buttons(panel, label):
 
 def press(panel, label):
     buttons(panel, label)[0].click()
+
+
+def download(panel, label):
+    """Press a button, and return the name and the content of the file that it offers."""
+    press(panel, label)
+    name, content = re.search(r'download="(.*?)" href="data:.*?;base64,(.*?)"', page(panel)).groups()
+    return name, b64decode(content)
 
 
 def words_of(path):

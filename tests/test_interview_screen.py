@@ -4,8 +4,9 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
-from screens import page, press, seen
+from screens import download, page, press, seen, words_of
 
 import fairlib as fl
 from fairlib.classroom import Lesson
@@ -62,7 +63,7 @@ def test_a_lone_complaint_costs_what_the_whole_interview_did():
     interview.follow_up("never matters")
     screen = fl.panel(answered(interview, "fair"))
     press(screen, "Change my answers")
-    before, now = re.search(r"made (\d+) in 100 before, and makes (\d+) now", seen(screen)).groups()
+    before, now = re.search(r"made (\d+) in 100 before, and makes (\d+) in 100 now", seen(screen)).groups()
     assert f"would make {before} wrong decisions in 100, and not {now}" in seen(screen)
 
 
@@ -105,7 +106,8 @@ KINDS = {
 def test_every_ending_says_what_changed_what_it_cost_and_how_sure(X, y, kind, answer):
     own = X.income.rank(pct=True).fillna(0.5).to_numpy()
     interview = answered(KINDS[kind](X, y, own), answer)
-    words = seen(fl.panel(interview))
+    screen = fl.panel(interview)
+    words = seen(screen)
     assert re.search("answers change.*did that cost.*How sure", words) and not re.search(JARGON, words)
     copied = kind == "scorecard of scores"
     assert ("the model is as it was" in words) == (answer == "fair" and not copied)
@@ -124,6 +126,12 @@ def test_every_ending_says_what_changed_what_it_cost_and_how_sure(X, y, kind, an
     assert {1: f"{now - before} more", 0: "No change", -1: f"{before - now} fewer"}[
         np.sign(now - before)
     ] in words
+    yes = np.mean(chances >= 0.5 if scorecard else chances)
+    assert f"now says yes to {'everybody' if yes == 1 else round(100 * yes)}" in words
+    if kind.startswith(("repair", "scorecard of")):
+        at_first = np.mean(own[rows] >= 0.5 if scorecard else own[rows])
+        assert f"original model said yes to {round(100 * at_first)} people in 100" in words
+    assert download(screen, "the report")[1].startswith(b"<!doctype html>")
     assert f"at most {math.ceil(100 * fl.certify(interview).beta())} unfair" in words
     safe = int(re.search(r"same chance for all (\d+)%", words)[1])
     assert ("no more accurate" in words) == (now >= safe)
@@ -141,6 +149,84 @@ def test_a_scorecards_ending_leads_with_each_columns_reach():
             interview.follow_up("never matters")
     words = seen(fl.panel(interview))
     assert "Race now counts for nothing" in words and f"before now race {before['race']} 0 " in words
+
+
+def silencing(interview, *columns):
+    """Answer at the screen that these columns never matter. Returns it, and all that it said on the way."""
+    screen = fl.panel(interview)
+    said = ""
+    while interview.question:
+        changed = interview.question.pair.changed
+        press(screen, "Unfair" if len(changed) == 1 and changed[0] in columns else "Fair")
+        if interview.follow_ups:
+            press(screen, "should never matter")
+            said += seen(screen)
+    return screen, said
+
+
+@pytest.fixture(scope="module")
+def without_sex_and_race(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fairlib.widgets.screen.DOUBLE_CLICK", 0)
+        return silencing(LESSON.scorecard("Ann Miller", tmp_path_factory.mktemp("class")), "sex", "race")
+
+
+def test_a_columns_reach_before_is_one_number(without_sex_and_race):
+    screen, said = without_sex_and_race
+    for column in ("sex", "race"):
+        before = re.search(rf" {column} (\d+) 0 ", seen(screen))[1]
+        assert f"a difference in {column} could put two people {before} points apart" in said
+
+
+def test_groups_still_fare_differently_when_their_column_is_silenced(without_sex_and_race):
+    screen, _ = without_sex_and_race
+    people = LESSON.census[0].iloc[screen.interview.held_out]
+    yes = people.assign(yes=100 * screen.interview.model.predict(people)).groupby("sex").yes.mean().round()
+    assert yes.male > yes.female + 5
+    assert (
+        f"{yes.male:.0f} people in 100 whose sex is male, and to {yes.female:.0f} people in 100 whose sex is "
+        "female." in seen(screen)
+    )
+    assert "still fare differently. That is because they also differ in other details" in seen(screen)
+    assert "whose race is Black" in seen(screen) and "whose age" not in seen(screen)
+
+
+def test_the_ending_gives_the_report_which_names_nobody_and_the_record(without_sex_and_race, tmp_path):
+    screen, _ = without_sex_and_race
+    assert "base64" not in page(screen)  # nothing is made until it is asked for
+    path = screen.interview.path
+    assert download(screen, "the record to hand in") == (path.name, path.read_bytes())
+    name, content = download(screen, "the report to keep")
+    (tmp_path / name).write_bytes(content)
+    report = words_of(tmp_path / name)
+    assert "sex: female" in report and "Groups still fare differently" in report
+    assert not re.search(r"Miller|Person \d", report)
+
+
+def test_a_model_that_lends_to_nobody_is_seen_for_what_it_is():
+    interview = LESSON.scorecard("A", None)
+    people = LESSON.census[0].iloc[interview.held_out]
+    before = round(100 * interview.model.predict(people).mean())
+    words = seen(fl.panel(answered(interview, "unfair")))
+    assert not interview.model.predict(people).any()
+    assert f"now says yes to nobody. Before the answers, it said yes to {before} people in 100" in words
+    assert "is of no use" in words and "fare" not in words
+
+
+def test_groups_of_numbers_and_groups_that_fare_alike():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"income": rng.normal(size=900), "coin": rng.choice(["heads", "tails"], 900)})
+    X["age"] = 40 + 10 * X.income + rng.normal(size=900)
+    y = X.income + rng.normal(size=900) > 0
+
+    def ending(ignore):
+        interview = fl.Interview.scorecard(X, y, ignore=ignore, folder=None, n_questions=1, n_checks=1)
+        return seen(fl.panel(answered(interview, "fair")))
+
+    words = ending("age")
+    middle = re.search(r"still fare differently.* whose age is over ([\d.]+),.* is up to \1\.", words)[1]
+    assert abs(float(middle) - X.age.median()) < 1 and float(middle) not in set(X.age)
+    assert re.search("fare much alike.*whose coin is", ending("coin"))
 
 
 def test_a_withdrawal_warns_when_pairs_run_out_and_the_figure_says_why():

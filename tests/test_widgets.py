@@ -1,8 +1,10 @@
+import re
+
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from screens import buttons, page, press
+from screens import buttons, download, page, press, seen
 
 import fairlib as fl
 from fairlib import plots
@@ -32,6 +34,20 @@ def test_a_whole_sitting(panel):
     assert panel.sitting.game.round == 1
     press(panel, "Start again")
     assert "Batch 1 of 2" in page(panel) and "earlier verdicts stay" in page(panel)
+
+
+def test_a_sittings_ending_counts_in_100_and_gives_the_record(panel, X):
+    sitting = panel.sitting
+    people = X.iloc[sitting.held_out]
+    before = round(100 * sitting.model.chances(people).mean())
+    choose(panel, 0, 8)
+    press(panel, "Treated unfairly")
+    assert "Download" not in seen(panel)
+    press(panel, "No unfair pair")
+    now = round(100 * sitting.model.chances(people).mean())
+    assert f"yes to {now} people in 100. Before your verdicts, it said yes to {before} people" in seen(panel)
+    assert re.search(r"made \d+ in 100 before, and makes \d+ in 100 now.*make \d+ in 100", seen(panel))
+    assert download(panel, "the record to hand in") == (sitting.path.name, sitting.path.read_bytes())
 
 
 def test_a_double_click_is_one_verdict(panel, monkeypatch):

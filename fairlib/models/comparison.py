@@ -92,6 +92,10 @@ class Comparison:
             return None
         return self._all_labels[self.rows]
 
+    def share_of_yes(self, chances: Values) -> float:
+        """Work out the share of people who get a yes, by the model's own rule of decision."""
+        return float(np.mean(decided(np.asarray(chances), self.model.cutoff)))
+
     def mistakes(self, chances: Values) -> Floats:
         """Work out how likely each labelled person's decision is to be wrong.
 

@@ -66,6 +66,13 @@ def write_report(
 
 def write_page(found: Findings, path: Path, outcome: str, words: Words, name_people: bool = False) -> None:
     """Write the page for findings that have been worked out already."""
+    write_atomically(path, report_page(found, outcome, words, name_people=name_people).encode())
+
+
+def report_page(
+    found: Findings, outcome: str, words: Words, *, name_people: bool = False, name_auditor: bool = True
+) -> str:
+    """Return the page's HTML."""
     interview = found.interview
     with_units = dict(words)  # for the parts that show values
     for name, unit in found.model.schema.units.items():
@@ -74,7 +81,7 @@ def write_page(found: Findings, path: Path, outcome: str, words: Words, name_peo
     moves = found.chances[AFTER] - found.chances[found.outcome.start]
     moves = moves[moves.abs() >= 0.005]
     groups, n_smaller_groups = _group_rates(found, words)
-    page = render(
+    return render(
         "report/page.html",
         **Summary(found.outcome).context,
         found=found,
@@ -82,6 +89,7 @@ def write_page(found: Findings, path: Path, outcome: str, words: Words, name_peo
         words=words,
         with_units=with_units,
         name_people=name_people,
+        auditor=interview.auditor if name_auditor and interview.auditor != "me" else "the auditor",
         pairs=[
             show(interview.people, Pair.of(said), said["probabilities"], with_units)
             for said in interview.answers
@@ -93,7 +101,6 @@ def write_page(found: Findings, path: Path, outcome: str, words: Words, name_peo
         style=asset("fairlib.report", "figures.css") + asset("fairlib.report", "page.css"),
         version=VERSION,
     )
-    write_atomically(path, page.encode())
 
 
 def _group_rates(found: Findings, words: Words) -> tuple[pd.DataFrame, int]:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from .._utils.arrays import Values
 from .._utils.wording import in_points, in_points_up
 from ..evaluation.free_baselines import CAUTIOUS
 from ..interview import Outcome
 from ..interview.record import shown_gap
 from ..models.comparison import AFTER, BEFORE, OWN
+from .groups import Contrast, contrasts, members_by
 
 
 class Cost(NamedTuple):
@@ -42,6 +44,28 @@ class Summary:
     def context(self) -> dict[str, object]:
         """What the templates in `result/` need."""
         return {"summary": self, "outcome": self._outcome, "interview": self._interview}
+
+    @property
+    def share_of_yes(self) -> tuple[float, ...]:
+        """The share of held-out people who get a yes, at the start and now."""
+        outcome = self._outcome
+        return tuple(outcome.share_of_yes(outcome.chances[name]) for name in (outcome.start, AFTER))
+
+    @cached_property
+    def groups(self) -> dict[str, Values]:
+        """Each row's group in every column that is ignored, or that the answers have silenced."""
+        changed = self.columns_that_changed
+        silenced = {*changed.get("nothing", []), *changed.get("almost nothing", [])}
+        silenced.update(self._interview.family.ignored)
+        return {
+            str(name): members_by(values) for name, values in self._interview.X.items() if name in silenced
+        }
+
+    @cached_property
+    def contrasts(self) -> list[Contrast]:
+        """How the two largest of those groups fare, unless everybody gets the same decision."""
+        _, now = self.share_of_yes
+        return contrasts(self._outcome, self.groups) if self.groups and 0 < now < 1 else []
 
     @cached_property
     def cost(self) -> Cost:

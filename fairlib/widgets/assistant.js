@@ -1,5 +1,6 @@
 // Adds to the ordinary widgets around it. Without it they still work, by mouse and by Tab.
 const PATIENCE = 6000; // milliseconds to wait for the server
+const PATIENCE_FOR_A_FILE = 90000; // a whole class may ask for its reports at once
 const LOST =
   "The server is not answering, so clicks may not be recorded. All earlier answers are saved. " +
   "If this message stays, make sure that the server is running, and reload the page.";
@@ -15,13 +16,15 @@ function assist(panel, model, el, signal) {
 
   let waiting;
   let [sent, done, busyUntil] = [0, 0, 0]; // counts of messages, which the server answers in order
-  const ask = (key = "") => {
-    waiting ??= setTimeout(() => (lost.textContent = LOST), PATIENCE);
+  let pressed; // what was last clicked
+  const downloading = () => pressed?.matches(".fl-downloads > button");
+  const ask = (key = "", patience = PATIENCE) => {
+    waiting ??= setTimeout(() => (lost.textContent = LOST), patience);
     sent++;
     model.send(key);
   };
   const showIfBusy = () => panel.classList.toggle("fl-busy", done < busyUntil);
-  const work = (key) => (ask(key), (busyUntil = sent), showIfBusy());
+  const work = (key, patience) => (ask(key, patience), (busyUntil = sent), showIfBusy());
   model.on("msg:custom", () => {
     clearTimeout(waiting);
     done = lost.textContent ? sent : Math.min(done + 1, sent); // a lost connection has swallowed some
@@ -29,21 +32,34 @@ function assist(panel, model, el, signal) {
     showIfBusy();
   });
   // While the screen shows that it is busy, a press would answer a question that nobody has seen.
-  const tooSoon = (event) => done < busyUntil && event.target.matches("[class*=fl-key-]");
+  const tooSoon = (event) => done < busyUntil && own("[class*=fl-key-]").includes(event.target);
   // The first half of a double click can move another button under the pointer.
-  let pressed;
   const strayed = (event) => event.detail > 1 && event.target !== pressed;
   const admit = (event) => (tooSoon(event) || strayed(event) ? event.stopPropagation() : (pressed = event.target));
   on(panel, "click", admit, true);
   on(panel, "click", ({ target }) => {
     if (target.closest("button")?.closest(".fl-panel") !== panel) return;
-    target.closest(".fl-picks") ? ask() : work(); // choosing a card brings no new question
+    if (target.closest(".fl-picks")) ask(); // choosing a card brings no new question
+    else work("", downloading() ? PATIENCE_FOR_A_FILE : PATIENCE);
+    follow();
   });
 
+  // Completes a press, once what it asked for is there. Another view of the same screen does nothing.
+  let offered;
+  const follow = () => {
+    if (pressed?.matches(".fl-unfold")) own(".fl-changes")[0]?.scrollIntoView({ block: "nearest" });
+    const [link] = own(".fl-downloads a");
+    const isNew = link !== offered;
+    offered = link;
+    if (link && isNew && downloading()) link.click();
+  };
+
   panel.tabIndex = -1;
-  panel.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys for its own
+  // JupyterLab would take the plain keys for its own. It keeps its other shortcuts, such as Ctrl+S.
+  const isPlain = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
+  on(window, "keydown", (event) => panel.toggleAttribute("data-lm-suppress-shortcuts", isPlain(event)), true);
   on(alone ? document : panel, "keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+    if (!isPlain(event) || event.target.matches("input, select")) return;
     const key = event.key.toLowerCase();
     const button = /^[a-z]$/.test(key) && own(`.fl-key-${key}`)[0];
     if (button || (event.repeat && key === "enter")) event.preventDefault();
@@ -70,13 +86,14 @@ function assist(panel, model, el, signal) {
 
     const news = [...own(".fl-message"), ...own(".fl-speak")].map((node) => node.textContent).join(" ");
     if (spoken.textContent !== news) spoken.textContent = news;
-    const [heading] = own("h3");
+    const heading = panel.querySelector("h3"); // which may be that of a screen inside this one
     if (heading && focused && (!focused.offsetParent || focused.disabled)) {
       heading.tabIndex = -1; // the button has gone, and the keyboard must not be left nowhere
       heading.focus({ preventScroll: true });
     }
     if (heading && turn && turn !== heading.textContent) heading.scrollIntoView({ block: "nearest" });
     turn = heading?.textContent;
+    follow();
   };
   const changes = new MutationObserver(describe);
   changes.observe(panel, { childList: true, subtree: true, attributeFilter: ["disabled", "style"] });

@@ -22,14 +22,16 @@ def _effect(interview: Interview, earlier_reach: pd.Series, words: Words) -> str
     if position not in interview.complaints:
         return "Fixing that would change the model a lot, so we will ask again before we do."
 
-    before = earlier_reach.map(in_points_up)
     now = interview.family.reach(interview.weights).map(in_points_up)
-    cut = before - now
+    cut = earlier_reach.map(in_points_up) - now
     if (cut > 0).any():
         name = str(cut.idxmax())
+        # Other answers may have raised it since, but "before" must mean what it does at the ending.
+        first = in_points_up(interview.family.reach(interview.family.weights(()))[name])
         left = f"is worth {now[name]} at most" if now[name] else "counts for nothing"
         column = plain_name(name, words)
-        return f"A difference in {column} could put two people {before[name]} points apart. Now it {left}."
+        could = f"a difference in {column} could put two people {first} points apart"
+        return f"At the start, {could}. Now it {left}."
     high, low = map(in_points, last["probabilities"])
     allowed = min(in_points(interview.complaints[position][2]), high - low)
     return f"You saw those two {high - low} points apart. The model now keeps them within {allowed}."

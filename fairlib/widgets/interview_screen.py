@@ -1,7 +1,7 @@
 """The screen at which a person answers an interview. It keeps no answer of its own."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 
 import ipywidgets as widgets
 
@@ -10,6 +10,7 @@ from ..interview import Interview, Outcome
 from ..interview.record import NEVER_MATTERS, WRONG_WAY, Answer, Pair
 from ..report.pairs import ShownPair, shown_pair
 from ..report.summary import Summary
+from .downloads import RECORD, REPORT, Download, record_of, report_of
 from .effects import what_changed
 from .screen import Screen, row, set_visible
 
@@ -38,24 +39,33 @@ class InterviewScreen(Screen):
         self._previous = widgets.HTML()
         self._follow_ups = row("fl-actions fl-follow", self._previous, self._never, wrong_way)
         self._undo = self._button("Undo", self._take_back, key="z")
-        self._reconsider = self._button("Change my answers", self._unfold)
+        self._reconsider = self._button("Change my answers", self._unfold).add_class("fl-unfold")
+        self._files = self._downloads({REPORT: self._report, RECORD: self._record})
 
         self._costliest: list[int] = []
+        # The list's buttons are on the left, so that none scrolls under a pointer on "Change my answers".
         self._complaints = [
             row(
                 "fl-complaint",
-                widgets.HTML(),
                 self._button(f"Withdraw the {nth}", partial(self._withdraw, i)),
+                widgets.HTML(),
             )
             for i, nth in enumerate(COSTLIEST)
         ]
         again = row("fl-actions", self._button("Start again", self._start_again))
-        self._changes = widgets.VBox([self._warning, *self._complaints, again])
+        self._changes = widgets.VBox([self._warning, *self._complaints, again]).add_class("fl-changes")
         footer = row("fl-actions fl-footer", self._message, self._undo, self._reconsider)
-        self._lay_out(self._page, self._start, self._answers, footer, self._follow_ups, self._changes)
+        self._lay_out(
+            self._page, self._start, self._answers, self._files, footer, self._follow_ups, self._changes
+        )
         self.add_class("fl-interview")
         resumed = self._started and not interview.finished
         self._paint(f"Continuing after {count(len(interview.answers), 'answer')}." if resumed else "")
+
+    @cached_property
+    def _achieved(self) -> Outcome:
+        """The outcome of what is painted. The ending, its list and its report share the work."""
+        return Outcome(self.interview)
 
     def _begin(self) -> None:
         self._started = True
@@ -81,8 +91,7 @@ class InterviewScreen(Screen):
 
     def _unfold(self) -> None:
         self._require_current()
-        outcome = Outcome(self.interview)
-        costs = outcome.costs()
+        costs = self._achieved.costs()
         self._costliest = list(costs.index[costs > 0][: len(COSTLIEST)])
         left, total = self.interview.pairs_to_check
         self._warning.value = self._html(
@@ -90,14 +99,21 @@ class InterviewScreen(Screen):
         )
         for rank, line in enumerate(self._complaints):
             set_visible(line, rank < len(self._costliest))
-        context = Summary(outcome).context
+        context = Summary(self._achieved).context
         for line, position in zip(self._complaints, self._costliest, strict=False):
             shown = self._shown(self.interview.answers[position])
-            line.children[0].value = self._html(
+            line.children[1].value = self._html(
                 "interview/complaint.html", position=position, shown=shown, **context
             )
         set_visible(self._changes, True)
-        set_visible(self._reconsider, False)
+
+    def _report(self) -> Download:
+        self._require_current()
+        return report_of(self._achieved, self._outcome, self._words)
+
+    def _record(self) -> Download:
+        self._require_current()
+        return record_of(self.interview)
 
     def _withdraw(self, rank: int) -> None:
         self._require_current()
@@ -124,10 +140,12 @@ class InterviewScreen(Screen):
         interview = self.interview
         question = self.interview.question
         self._painted = interview.answers
+        vars(self).pop("_achieved", None)
         self._warning.value = ""
+        self._link.value = ""
         reading = question is not None and not (self._started or self._painted)
         if question is None:
-            self._page.value = self._html("interview/ending.html", **Summary(Outcome(interview)).context)
+            self._page.value = self._html("interview/ending.html", **Summary(self._achieved).context)
         elif reading:
             self._page.value = self._html("interview/rules.html", interview=interview)
         else:
@@ -147,6 +165,7 @@ class InterviewScreen(Screen):
         set_visible(self._follow_ups, bool(interview.follow_ups))
         set_visible(self._undo, not reading)
         set_visible(self._reconsider, question is None)
+        set_visible(self._files, question is None)
         set_visible(self._changes, False)
         self._undo.disabled = not self._painted
         self._say(message)

@@ -12,6 +12,7 @@ from .._utils.checks import aligned
 from .._utils.wording import count, plain_facts, plain_value
 from ..evaluation.certificate import certify, percent_up
 from ..sitting import Sitting
+from .downloads import RECORD, record_of
 from .screen import Screen, row, set_visible
 
 LEARNER_NAMES = {
@@ -62,6 +63,7 @@ class Panel(Screen):
         actions = [self._unfair, self._fair, self._undo, self._button("Start again", self._start_again)]
         if learners and sitting.learner:
             actions.append(self._learner)
+        self._files = self._downloads({RECORD: partial(record_of, sitting)})
 
         self._lay_out(
             self._heading,
@@ -69,6 +71,7 @@ class Panel(Screen):
             row("fl-actions", *actions),
             self._message,
             row("fl-below", self._detail, self._tally),
+            self._files,
         )
         self._paint_round(
             f"Continuing after {count(sitting.game.round, 'verdict')}." if sitting.verdicts else ""
@@ -127,6 +130,8 @@ class Panel(Screen):
         for card, pick in enumerate(self._picks):
             set_visible(pick, card < len(self._people))
         self._fair.disabled = self._unfair.disabled = sitting.finished
+        set_visible(self._files, sitting.finished)
+        self._link.value = ""
         self._undo.disabled = not sitting.verdicts
         self._tally.value = self._html("panel/tally.html", sitting=sitting)
         self._paint_choice()
@@ -142,7 +147,11 @@ class Panel(Screen):
             self._detail.value = self._html("panel/comparison.html", first=first, second=second)
         else:
             self._detail.value = self._html(
-                "panel/below.html", sitting=self.sitting, name_of=self._name_of, certified=self._certified
+                "panel/below.html",
+                sitting=self.sitting,
+                name_of=self._name_of,
+                certified=self._certified,
+                share_of_yes=self._share_of_yes,
             )
 
     def _batch(self) -> list[Person]:
@@ -155,6 +164,12 @@ class Panel(Screen):
 
     def _name_of(self, row: int) -> str:
         return f"Person {row + 1 if self._ids is None else plain_value(self._ids[row])}"
+
+    def _share_of_yes(self) -> list[float]:
+        """Work out the share of held-out people who get a yes by lottery, at the start and now."""
+        sitting = self.sitting
+        people = sitting.game.features[sitting.held_out]
+        return [float(policy.on(people).mean()) for policy in (sitting.first_policy, sitting.policy)]
 
     def _certified(self) -> str:
         return percent_up(certify(self.sitting).beta())

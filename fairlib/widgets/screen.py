@@ -1,5 +1,6 @@
 """What both of the auditor's screens share: buttons that cannot misfire, a message line, and the style."""
 
+import secrets
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,6 +11,7 @@ import ipywidgets as widgets
 
 from ..pages import asset, render, render_verbatim
 from ..sitting.file import Stale
+from .downloads import Download
 
 DOUBLE_CLICK = 0.5  # seconds
 COUNTED_ONCE = '<p class="fl-message"><small>A double click counts once.</small></p>'
@@ -48,6 +50,7 @@ class Screen(widgets.VBox):  # type: ignore[misc]
         self._outcome = outcome
         self._words = dict(words or {})
         self._message = widgets.HTML()
+        self._link = widgets.HTML()  # to the file that was last asked for
         self.on_new_file: Callable[[], None] = lambda: None  # called when the auditor starts again
         self._last_click: tuple[object, float] = (None, 0.0)
         self._shortcuts: dict[str, Callable[[], None]] = {}
@@ -79,13 +82,24 @@ class Screen(widgets.VBox):  # type: ignore[misc]
             button.add_class(f"fl-key-{key}")
         return button
 
+    def _downloads(self, files: Mapping[str, Callable[[], Download]]) -> Any:
+        """Make a row with a button for each label. Its file is made only when it is pressed."""
+        buttons = [self._button(label, partial(self._offer, make)) for label, make in files.items()]
+        return row("fl-actions fl-downloads", *buttons, self._link)
+
+    def _offer(self, make: Callable[[], Download]) -> None:
+        """Show a link to a file. The assistant follows each new link, so no two may be the same."""
+        self._link.value = self._html("download.html", file=make(), key=secrets.token_hex(4))
+
     def _attempt(self, action: Callable[[], None]) -> None:
         try:
             action()
         except Stale:
             self._say(str(Stale(self.how_to_refresh)), "fl-error")
+        except (ValueError, OSError) as refusal:
+            self._say(str(refusal), "fl-error")
         except Exception as error:  # ipywidgets would swallow it
-            self._say(str(error) or type(error).__name__, "fl-error")
+            self._say(f"Something went wrong ({type(error).__name__}: {error}).", "fl-error")
 
     def _html(self, template: str, **context: object) -> str:
         return str(render(template, chance_of=self._outcome, words=self._words, **context))

@@ -99,6 +99,16 @@ def test_an_interviews_keys_work_in_jupyterlab(lab):
         expect(heading).to_have_text(f"Question {number} of 40")
     assert [said["answer"] for said in saved_verdicts(lab.folder / "interviews")] == ["fair", "unfair"]
 
+    with page.expect_request(lambda request: request.method == "PUT" and "api/contents" in request.url):
+        page.keyboard.press("Control+s")
+
+    while heading.inner_text() != "Finished":
+        page.keyboard.press("f")
+        expect(page.locator(".fl-busy")).to_have_count(0)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    assert b"Fairness report" in download.value.path().read_bytes()
+
 
 @pytest.mark.parametrize(
     "name",
