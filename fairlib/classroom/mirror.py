@@ -4,7 +4,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ..widgets.downloads import REPORT
 from ..widgets.screen import Assistant, Screen
+from .lobby import Lobby
 
 TRAITS = ["value", "description", "disabled", "button_style"]
 
@@ -16,13 +18,15 @@ class Mirror:
         self._drawn: dict[str, Any] = {}
 
     def picture(self) -> dict[str, Any]:
-        """Describe the whole screen, unless it is as it was."""
+        """Describe the whole screen and say who is at it, unless it is as it was."""
         earlier = self._widgets
         self._widgets = {}
         drawn = self._drawn
         self._drawn = self._node(self._screen)
         _close(widget for key, widget in earlier.items() if key not in self._widgets)
-        return {} if drawn == self._drawn else {"screen": self._drawn}
+        if drawn == self._drawn:
+            return {}
+        return {"screen": self._drawn, "name": self._screen.name if isinstance(self._screen, Lobby) else ""}
 
     def take(self, message: dict[str, Any]) -> dict[str, Any]:
         """Hand a visitor's press to its widget.
@@ -38,6 +42,9 @@ class Mirror:
         elif isinstance(widget, widgets.Button) and not widget.disabled:
             widget.click()
         return self.picture() | {"id": message["id"]}
+
+    def asks_for_report(self, message: dict[str, Any]) -> bool:
+        return getattr(self._widgets.get(message["id"]), "description", "") == REPORT
 
     def close(self) -> None:
         _close(self._widgets.values())

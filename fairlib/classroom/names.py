@@ -1,8 +1,11 @@
 """Who is who in a class. A name belongs to whoever took it first, and its code opens it elsewhere."""
 
 import json
+import re
 import secrets
+from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from .._utils.sharing import saving_lock
@@ -11,6 +14,12 @@ from ..tables.spelling import fold
 
 LONGEST_NAME = 40
 LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another
+# Joiners, variation selectors and fillers. Persian, Sinhala and others are spelled with them.
+INVISIBLE = re.compile(
+    r"[\u200c\u200d\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef"
+    r"\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0]"
+)
+ONE_TAB_AT_A_TIME = Lock()  # a browser's tabs share its record, and are served by several threads
 
 
 class NameTaken(ValueError):
@@ -24,34 +33,71 @@ class Names:
         self._folder = folder / ".names"
         self._folder.mkdir(parents=True, exist_ok=True)
         self._folder.chmod(0o700)  # a code opens a student's answers
-        self._visit = self._folder / f"browser-{digest(browser)[:32]}.json"
+        self._visit = self._file("browser", browser)
 
     def visitor(self) -> dict[str, Any]:
         """Return the "name" and "code", and what was "open", if this browser has been here before."""
-        return _read(self._visit)
+        return _person_in(self._visit)
 
-    def enter(self, name: str, code: str = "") -> None:
-        name = " ".join(name.split())
-        if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-            raise ValueError(f"Please give a name of 1 to {LONGEST_NAME} letters.")
-        path = self._folder / f"name-{digest(fold(name))[:32]}.json"
+    def enter(self, name: str, code: str = "") -> dict[str, Any]:
+        """Make this name the browser's, and return its owner's "name" and "code"."""
+        name = _checked(name)
+        path = self._file("name", fold(name))  # where earlier versions kept a name with invisible marks
+        if not path.exists():
+            path = self._file("name", as_seen(name))
+        codes = ["".join(filter(str.isalnum, code)).upper(), self.visitor().get("code", "")]
         with saving_lock(self._folder):
-            if not (owner := _read(path)):
+            if not path.exists():
                 owner = {"name": name, "code": "".join(secrets.choice(LETTERS) for _ in range(8))}
-                write_atomically(path, json.dumps(owner).encode())
-            elif not secrets.compare_digest(
-                "".join(filter(str.isalnum, code)).upper().encode(), owner["code"].encode()
-            ):
+                _write(path, owner)
+            elif not (owner := _person_in(path)):
+                raise ValueError("The code for this name cannot be read. Please choose another name.")
+            elif not any(secrets.compare_digest(each.encode(), owner["code"].encode()) for each in codes):
                 said = "That is not the code for this name." if code else "Somebody already uses this name."
                 raise NameTaken(f"{said} If it is yours, type your code. Otherwise choose another name.")
-        self.remember(**owner)
+        with ONE_TAB_AT_A_TIME:
+            _write(self._visit, owner)
+        return owner
 
-    def remember(self, **facts: Any) -> None:
-        write_atomically(self._visit, json.dumps(self.visitor() | facts).encode())
+    def remember(self, name: str, **facts: Any) -> None:
+        """Note what `name` has open, unless another tab has since made the browser forget that name."""
+        with ONE_TAB_AT_A_TIME:
+            visitor = self.visitor()
+            if visitor.get("name") == name:
+                _write(self._visit, visitor | facts)
 
-    def leave(self) -> None:
-        self._visit.unlink(missing_ok=True)
+    def leave(self, name: str) -> None:
+        """Forget `name`, but not somebody who has since come in another tab."""
+        with ONE_TAB_AT_A_TIME:
+            if self.visitor().get("name") == name:
+                self._visit.unlink()
+
+    def _file(self, kind: str, key: str) -> Path:
+        return self._folder / f"{kind}-{digest(key)[:32]}.json"
 
 
-def _read(path: Path) -> dict[str, Any]:
-    return dict(json.loads(path.read_bytes())) if path.exists() else {}
+def as_seen(name: str) -> str:
+    """Return the form in which students' names are compared, which leaves out what nobody can see."""
+    return fold(INVISIBLE.sub("", name))
+
+
+def _checked(name: str) -> str:
+    name = " ".join(name.split())
+    if not as_seen(name) or len(name) > LONGEST_NAME:
+        raise ValueError(f"Please give a name of 1 to {LONGEST_NAME} letters.")
+    if not as_seen(name).isprintable():
+        raise ValueError("This name has a hidden character. Please type it again, without pasting it.")
+    return name
+
+
+def _person_in(path: Path) -> dict[str, Any]:
+    """Read a record. One that is missing or damaged, or that lacks a name or a code, is nobody's."""
+    with suppress(FileNotFoundError, ValueError):
+        match record := json.loads(path.read_bytes()):
+            case {"name": str(), "code": str()}:
+                return dict(record)
+    return {}
+
+
+def _write(path: Path, record: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps(record).encode())

@@ -1,5 +1,6 @@
 // Draws what mirror.py sends, with the class names that ipywidgets would give it. It follows assistant.js.
 const KINDS = { HTML: "widget-html", Button: "jupyter-button", Text: "widget-text", VBox: "widget-box widget-vbox", Box: "widget-box" };
+const main = document.querySelector("main");
 let socket;
 let drawn = new Map(); // by widget: its element, its last state, and how to end or answer an assistant
 
@@ -37,17 +38,43 @@ function draw(node, kept) {
   return el;
 }
 
+// Ends the screen's assistants, and puts some words in its place.
+function tell(words) {
+  for (const part of drawn.values()) part.end?.();
+  drawn = new Map();
+  main.innerHTML = words;
+  main.querySelector("button")?.focus();
+}
+
+function show(screen) {
+  const kept = new Map();
+  const el = draw(screen, kept);
+  if (!el.isConnected) main.replaceChildren(el);
+  for (const [key, part] of drawn) if (!kept.has(key)) part.end?.();
+  drawn = kept;
+}
+
+// The address says who was at this tab, since another may have given the browser a new name.
+// A tab's history outlasts a reload.
+function address() {
+  const url = new URL(`screen${location.search}`, location.href.replace("http", "ws"));
+  if (history.state) url.searchParams.set("name", history.state.name);
+  return url;
+}
+
 function connect() {
-  socket = new WebSocket(new URL(`screen${location.search}`, location.href.replace("http", "ws")));
-  socket.onclose = () => setTimeout(connect, 2000); // as when a phone wakes; the screen comes back as it was
+  socket = new WebSocket(address());
+  socket.onclose = () => {
+    if (!drawn.size) tell(document.querySelector("template").innerHTML); // a screen has its own warning
+    setTimeout(connect, 2000); // as when a phone wakes; the screen comes back as it was
+  };
   socket.onmessage = ({ data }) => {
-    const { id, screen } = JSON.parse(data);
-    if (screen) {
-      const kept = new Map();
-      const el = draw(screen, kept);
-      if (!el.isConnected) document.querySelector("main").replaceChildren(el);
-      for (const [key, part] of drawn) if (!kept.has(key)) part.end?.();
-      drawn = kept;
+    const { id, screen, name, notice } = JSON.parse(data);
+    if (screen) show(screen);
+    if (screen && name !== history.state?.name) history.replaceState({ name }, "");
+    if (notice) {
+      socket.onclose = null;
+      tell(notice);
     }
     drawn.get(id)?.answered?.();
   };

@@ -6,14 +6,16 @@ of thirty waiting for minutes.
 
 import asyncio
 import json
+import logging
 import re
 import secrets
 import socket
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,16 +26,20 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from ..pages import asset, render_verbatim
+from ..pages import asset, render, render_verbatim
 from .lesson import Lesson
 from .lobby import Lobby
 from .mirror import Mirror
+from .places import Places
 from .reveal import Reveal
 
+LOG = logging.getLogger(__name__)
 COOKIE = "fairlib-browser"
 USUAL_PORT = 8866
 LOCAL = ["127.0.0.1", "localhost", "::1", "[::1]"]
 WORKERS = ThreadPoolExecutor(3)  # so that one slow ending, or the projector, holds up nobody else
+REPORTER = ThreadPoolExecutor(1)  # a report takes a second, and answers must not queue behind thirty
+PING = 60  # seconds; a tab that vanishes without a word gives up its place at a missed ping
 
 
 @dataclass
@@ -42,10 +48,9 @@ class Room:
 
     folder: Path
     lesson: Lesson
-    places: int
+    places: Places["Tab"]
     token: str
     lecturers_key: str = field(default_factory=lambda: secrets.token_urlsafe(12))
-    students: set["Tab"] = field(default_factory=set)
 
 
 class Visit(RequestHandler):
@@ -65,12 +70,21 @@ class Visit(RequestHandler):
 
     @property
     def has_no_place(self) -> bool:
-        return len(self.room.students) >= self.room.places and not self.for_projector
+        return not (self.for_projector or self.room.places.admit(self.holder))
 
     @property
     def browser(self) -> str:
-        known = self.get_cookie(COOKIE) or ""
-        return known if re.fullmatch("[0-9a-f]{32}", known) else secrets.token_hex(16)
+        return self._cookie or secrets.token_hex(16)
+
+    @property
+    def holder(self) -> str:
+        """Who would hold the place. A browser that refuses cookies is known only by its address."""
+        return self._cookie or str(self.request.remote_ip)
+
+    @property
+    def _cookie(self) -> str:
+        given = self.get_cookie(COOKIE) or ""
+        return given if re.fullmatch("[0-9a-f]{32}", given) else ""
 
     def _gives(self, argument: str, secret: str) -> bool:
         return secrets.compare_digest(self.get_argument(argument, "").encode(), secret.encode())
@@ -90,7 +104,7 @@ class Page(Visit):
         page = render_verbatim(
             "room/page.html",
             status=self.get_status(),
-            places=self.room.places,
+            places=self.room.places.size,
             style=asset("fairlib.classroom", "page.css"),
             script=asset("fairlib.widgets", "assistant.js") + asset("fairlib.classroom", "page.js"),
         )
@@ -101,40 +115,82 @@ class Tab(Visit, WebSocketHandler):
     """Tornado takes a tab's messages in order, and each only when the last has been dealt with."""
 
     _mirror: Mirror | None = None
+    _working = False
+    _gone = False
 
     async def get(self) -> None:
-        if not self.may_enter or self.has_no_place:
+        if not self.may_enter:
             raise HTTPError(403)
         await super().get()
 
     async def open(self) -> None:
+        if self.has_no_place:
+            self._dismiss("full")
+            return
         if not self.for_projector:
-            self.room.students.add(self)
-        await self._reply(self._begin)
+            for oldest in self.room.places.take(self.holder, self):
+                oldest._dismiss("elsewhere")
+        with self._serving():
+            await self._reply(self._begin, WORKERS)
+
+    async def on_message(self, message: str | bytes) -> None:
+        with self._serving():
+            press = json.loads(message)
+            if press.get("key") == "":
+                # The page asks if all is done, and takes no press until it hears. So this joins no queue.
+                self._send({"id": press["id"]})
+            elif self._mirror:
+                workers = REPORTER if self._mirror.asks_for_report(press) else WORKERS
+                await self._reply(partial(self._mirror.take, press), workers)
+
+    def on_close(self) -> None:
+        self._gone = True
+        self.room.places.give_back(self)
+        self._let_go_if_gone()
+
+    @contextmanager
+    def _serving(self) -> Iterator[None]:
+        """Catch any failure, after which Tornado would drop the connection and never call `on_close`."""
+        self._working = True
+        try:
+            yield
+        except Exception:
+            LOG.exception("A screen failed, and its place was given back.")
+            self._dismiss("failed")
+        self._working = False
+        self._let_go_if_gone()
 
     def _begin(self) -> dict[str, Any]:
         room = self.room
         if self.for_projector:
             self._mirror = Mirror(Reveal(room.folder, room.lesson))
         else:
-            self._mirror = Mirror(Lobby(room.folder, room.lesson, self.browser))
+            last_name = self.get_argument("name", None)
+            self._mirror = Mirror(Lobby(room.folder, room.lesson, self.browser, last_name=last_name))
         return self._mirror.picture()
 
-    async def on_message(self, message: str | bytes) -> None:
-        if mirror := self._mirror:
-            await self._reply(lambda: mirror.take(json.loads(message)))
+    async def _reply(self, work: Callable[[], dict[str, Any]], workers: ThreadPoolExecutor) -> None:
+        def unless_gone() -> dict[str, Any]:
+            return {} if self._gone else work()
 
-    async def _reply(self, work: Callable[[], dict[str, Any]]) -> None:
-        reply = await asyncio.get_running_loop().run_in_executor(WORKERS, work)
-        try:
-            await self.write_message(reply)
-        except WebSocketClosedError:  # while the work was being done
-            self.on_close()
+        self._send(await asyncio.get_running_loop().run_in_executor(workers, unless_gone))
 
-    def on_close(self) -> None:
-        self.room.students.discard(self)
-        if self._mirror:
+    def _send(self, reply: dict[str, Any]) -> None:
+        """Send without waiting. If the connection has closed meanwhile, `on_close` hears of it."""
+        with suppress(WebSocketClosedError):
+            asyncio.gather(self.write_message(reply), return_exceptions=True)
+
+    def _dismiss(self, why: str) -> None:
+        """Tell the visitor why this tab has no screen. It then waits for a press before it tries again."""
+        self._send({"notice": render("room/notice.html", why=why, places=self.room.places.size)})
+        self.close()
+        self.on_close()  # at once, since a tab that has lost its connection will not answer
+
+    def _let_go_if_gone(self) -> None:
+        """Let go of a closed tab's screen, as soon as no worker is using it."""
+        if self._gone and self._mirror and not self._working:
             self._mirror.close()
+            self._mirror = None
 
 
 def serve(
@@ -142,7 +198,7 @@ def serve(
 ) -> None:
     """Serve the page until Ctrl-C. It needs a token if it is `shared`, or other machines can reach it."""
     token = secrets.token_hex(8) if shared or ip not in LOCAL else ""
-    room = Room(folder.resolve(), lesson, places, token)
+    room = Room(folder.resolve(), lesson, Places(places), token)
     print(f"Answers are saved in {folder}. There are {places} places. Ctrl-C stops the server.", flush=True)
     threadpool_limits(1)  # the cores serve other visitors
     lesson.scorecard("", None)  # fitted before anybody waits for it
@@ -150,14 +206,17 @@ def serve(
         asyncio.run(_listen(room, ip, port, browser))
 
 
-async def _listen(room: Room, ip: str, port: int | None, browser: bool) -> None:
-    application = Application(
+def application(room: Room) -> Application:
+    return Application(
         [("/screen", Tab, {"room": room}), ("(.*)", Page, {"room": room})],
-        websocket_ping_interval=60,  # a tab that vanishes without a word gives up its place at a missed ping
+        websocket_ping_interval=PING,
         log_function=lambda request: None,  # the addresses hold secrets
     )
+
+
+async def _listen(room: Room, ip: str, port: int | None, browser: bool) -> None:
     sockets = _bind(ip, port)
-    HTTPServer(application).add_sockets(sockets)
+    HTTPServer(application(room)).add_sockets(sockets)
     host = socket.gethostname() if ip in ("", "0.0.0.0", "::") else f"[{ip}]" if ":" in ip else ip
     students = url_concat(
         f"http://{host}:{sockets[0].getsockname()[1]}/", {"token": room.token} if room.token else {}

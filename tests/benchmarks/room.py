@@ -17,7 +17,7 @@ ARRIVING = """async (name) => {
         for (;;) {
             const all = [...document.querySelectorAll(selector)];
             const found = all.find((each) => each.offsetParent && each.textContent.includes(words));
-            if (found && !document.querySelector(".fl-busy")) return found; // a busy screen takes no press
+            if (found) return found;
             await new Promise((wake) => setTimeout(wake, 100));
         }
     };

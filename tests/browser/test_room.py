@@ -29,6 +29,9 @@ SOCKET = """address => new Promise(done => {
     const socket = new WebSocket(address);
     socket.onopen = socket.onerror = (event) => done(event.type);
 })"""
+# The page never hears that the server has done all that it was asked.
+UNHEARD = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (press) { if (JSON.parse(press).key !== "") send.call(this, press) }"""
 
 
 @pytest.fixture(scope="module")
@@ -187,11 +190,61 @@ def test_follow_ups_by_key_and_an_ending_in_one_screen(room, browser):
     expect(page.locator(".fl-made-up")).to_contain_text("A made-up twin")
     for _ in range(6):
         press_key(page, "u")
-        expect(page.get_by_role("button", name="should never matter")).to_be_in_viewport(ratio=1)
+        never = page.get_by_role("button", name="should never matter")
+        expect(never).to_be_in_viewport(ratio=1)
+        assert never.bounding_box()["height"] >= 44
         press_key(page, "n")
     at(page, "Finished")
     expect(page.get_by_text("now count for nothing")).to_be_visible()
     assert not scrolls(page)
+
+    for label, start in [("the report", b"<!doctype"), ("the record", b"{"), ("the report", b"<!doctype")]:
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).click()
+        assert download.value.path().read_bytes().startswith(start)
+
+    page.set_viewport_size({"width": 1366, "height": 650})
+    change = page.get_by_role("button", name="Change my answers")
+    change.scroll_into_view_if_needed()
+    box = change.bounding_box()
+    pointer = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    page.mouse.click(*pointer)
+    expect(page.get_by_role("button", name="Start again")).to_be_in_viewport(ratio=0.9)
+    assert change.bounding_box()["x"] == box["x"]
+    assert page.evaluate("at => !document.elementFromPoint(...at).closest('button')", pointer)
+
+
+def test_a_tab_stays_its_own_visitors_and_an_old_one_makes_way(room, browser):
+    ann = room.enter(room.visit(browser), "Ann", then=None)
+    at(ann, "Hello, Ann")
+    bob = ann.context.new_page()
+    bob.goto(room.link())
+    press(bob, "I am somebody else")
+    bob.get_by_label("Your name").press_sequentially("Bob\n")
+    at(bob, "Hello, Bob")
+    press(ann, "Answer the questions")
+    expect(ann.get_by_role("heading", name="Before you start")).to_be_focused()
+    ann.reload()
+    at(ann, "Is this model fair? You decide")
+
+    for _ in range(2):
+        ann.context.new_page().goto(room.link())
+    press(bob, "Continue in this tab")
+    at(bob, "Hello, Bob")
+
+
+def test_start_is_taken_while_the_lobby_waits_for_the_server(room, browser):
+    page = room.visit(browser)
+    page.add_init_script(UNHEARD)
+    room.enter(page, "Eager")
+    at(page, "Question 1 of 40")
+
+
+def test_a_page_that_cannot_connect_says_so(room, browser):
+    page = room.visit(browser)
+    page.route_web_socket(re.compile("screen"), lambda socket: socket.close())
+    page.goto(room.link())
+    expect(page.locator("h1")).to_have_text("The server is not answering")
 
 
 @pytest.mark.parametrize("width", [320, 375])
