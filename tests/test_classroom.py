@@ -1,11 +1,14 @@
 import gc
+import json
 import os
 import shutil
 import stat
 import weakref
 
 import pytest
-from screens import press, seen
+from instances import answer_all
+from ipywidgets import Text
+from screens import descendants, press, seen
 
 import fairlib as fl
 from fairlib.classroom import Lesson, Lobby, Opinions, Reveal, read_class, read_kinds
@@ -164,6 +167,100 @@ def test_a_name_needs_its_code_and_is_never_a_path(tmp_path):
     assert his.visitor() == hers.visitor()
     with pytest.raises(ValueError, match="1 to 40"):
         his.enter("x" * 41)
+
+
+@pytest.mark.parametrize(
+    ("name", "look_alike"),
+    [("علی\u200cرضا", "علیرضا"), ("ශ්\u200dරී", "ශ්රී"), ("Ann", "A\u200cnn"), ("Ann", "Ann \u3164\ufe0f")],
+)
+def test_a_name_may_have_joiners_but_they_make_no_second_name(tmp_path, name, look_alike):
+    assert Names(tmp_path, "one browser").enter(name)["name"] == name
+    with pytest.raises(NameTaken):
+        Names(tmp_path, "another").enter(look_alike)
+
+
+@pytest.mark.parametrize("name", ["\u200c", "\u3164 \u200d", "A\0nn", "A\u200bnn", "\u202ennA"])
+def test_a_name_of_nothing_or_with_a_control_character_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match=r"Please give a name|hidden character"):
+        Names(tmp_path, "a browser").enter(name)
+
+
+def test_a_name_that_was_kept_with_its_invisible_mark_still_has_its_code(tmp_path):
+    names = Names(tmp_path, "a browser")
+    owner = {"name": "Ann ❤\ufe0f", "code": "ABCDEFGH"}
+    names._file("name", "ann ❤\ufe0f").write_text(json.dumps(owner))
+    assert names.enter(owner["name"], owner["code"]) == owner
+
+
+def tab(folder, name=None, **options):
+    """A tab of the one browser, at which `name` is typed if it is given."""
+    lobby = Lobby(folder, LESSON, "the browser", **options)
+    if name:
+        next(box for box in descendants(lobby) if isinstance(box, Text)).value = name
+        press(lobby, "Begin")
+    return lobby
+
+
+def test_a_tab_cannot_bring_back_a_name_that_another_has_left(tmp_path):
+    first, second = tab(tmp_path, "Ann"), tab(tmp_path)
+    press(first, "I am somebody else")
+    press(second, "Or judge ten")
+    assert "Batch 1" in seen(second) and not list(tmp_path.glob(".names/browser-*"))
+    assert "Your name" in seen(tab(tmp_path))
+
+
+def test_two_tabs_that_are_different_people_leave_each_other_alone(tmp_path):
+    welcome, ann = tab(tmp_path), tab(tmp_path, "Ann")
+    press(ann, "Or judge ten")
+    next(box for box in descendants(welcome) if isinstance(box, Text)).value = "Bob"
+    press(welcome, "Begin")
+    assert "Hello, Bob" in seen(tab(tmp_path))  # and not what Ann had open
+    for label in [
+        "My saved answers",
+        "Or judge ten",
+        "Start again",
+        "My saved answers",
+        "I am somebody else",
+    ]:
+        press(ann, label)
+        assert "Hello, Bob" in seen(tab(tmp_path, last_name="Bob"))
+    assert "Your name" in seen(tab(tmp_path, last_name="Ann"))
+    assert "Hello, Bob" in seen(tab(tmp_path, "bob", last_name="Ann"))  # this browser needs no code
+
+
+@pytest.mark.parametrize("damage", [b'{"open": "scorecard", "file": null}', b'{"name": "A', b"[1]", b"\xff"])
+def test_a_damaged_record_of_a_browser_is_a_new_visitor(tmp_path, damage):
+    tab(tmp_path, "Ann")
+    for path in tmp_path.glob(".names/*.json"):
+        path.write_bytes(damage)
+    assert "Your name" in seen(tab(tmp_path)) and "wrong" not in seen(tab(tmp_path))
+    assert "choose another name" in seen(tab(tmp_path, "Ann"))
+    assert "Hello, Bob" in seen(tab(tmp_path, "Bob"))
+
+
+@pytest.mark.parametrize(("broken", "page"), [("Panel", "Hello, Ann"), ("saved_records", "Your name")])
+def test_a_screen_that_cannot_open_leaves_a_message_and_a_way_on(tmp_path, monkeypatch, caplog, broken, page):
+    press(tab(tmp_path, "Ann"), "Or judge ten")
+    with monkeypatch.context() as patch:
+        for name in {"Panel", broken}:
+            patch.setattr(f"fairlib.classroom.lobby.{name}", lambda *_, **__: {}["name"])
+        words = seen(tab(tmp_path))
+    assert page in words and "could not be opened" in words and "KeyError" in caplog.text
+    assert "Batch 1" in seen(tab(tmp_path))
+
+
+def test_the_latest_finished_record_counts_however_short(tmp_path):
+    interview = LESSON.interview("A", tmp_path, n_questions=3, n_checks=2)
+    answer_all(interview, "unfair", "fair").withdraw(0)
+    first = answer_all(interview, "fair").path
+    interview.start_again()
+    second = answer_all(interview, "fair").path
+    interview.start_again()
+    interview.answer("fair")
+    first.touch()  # as copying a folder may do
+    records, unused = read_class(tmp_path, LESSON.X, LESSON.y)
+    assert records["A"].path == second and len(unused) == 2
+    assert len(records["A"].answers) < len(LESSON.open(first).answers)
 
 
 @pytest.mark.parametrize("kind", ["sitting", "interview"])

@@ -1,7 +1,9 @@
 """Read what a class has handed in, and say of every other file why it is not used."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,8 +11,10 @@ from typing import Any, NamedTuple
 from .._utils.arrays import Table, Values
 from ..interview import Interview, load_record
 from .lesson import KINDS, Lesson, Run, kind_of
+from .names import as_seen
 
 LARGEST_FILE = 20_000_000
+BEGUN = re.compile(r"\d{8}-\d{6}-\d+")  # in the name that a file was given: the time, and its count
 
 
 class HandedIn(NamedTuple):
@@ -23,8 +27,8 @@ class HandedIn(NamedTuple):
 def read_class(folder: str | Path, X: Table, y: Values) -> HandedIn:
     """Read one interview or sitting for each student, from every file in and under a folder.
 
-    Of several by one student, the finished one counts, then the longest, then the latest. Records about other
-    people than most of the class saw, or about twins where most saw none, are kept apart.
+    Of several by one student, the latest finished one counts or, if none is finished, the longest. Records
+    about other people than most of the class saw, or about twins where most saw none, are kept apart.
 
     Parameters
     ----------
@@ -100,10 +104,8 @@ def _one_each(runs: dict[str, Run], unused: dict[str, str]) -> HandedIn:
     seen_by = Counter(people for _, people in {(run.auditor, _people(run)) for run in runs.values()})
     usual = max(sorted(seen_by), key=seen_by.__getitem__, default=None)
     records: dict[str, Run] = {}
-    for name, run in sorted(runs.items(), key=lambda item: (not item[1].finished, -len(said(item[1])))):
-        namesakes = [
-            other for other in records.values() if other.auditor.casefold() == run.auditor.casefold()
-        ]
+    for name, run in sorted(runs.items(), key=lambda item: _precedence(item[1]), reverse=True):
+        namesakes = [other for other in records.values() if as_seen(other.auditor) == as_seen(run.auditor)]
         if _people(run) != usual:
             unused[name] = f"It is about other people or columns than the class saw (its seed is {run.seed})."
         elif any(said(other)[: len(said(run))] == said(run) for other in namesakes):
@@ -113,6 +115,20 @@ def _one_each(runs: dict[str, Run], unused: dict[str, str]) -> HandedIn:
         else:
             records[f"{run.auditor} ({len(namesakes) + 1})" if namesakes else run.auditor] = run
     return HandedIn(dict(sorted(records.items())), dict(sorted(unused.items())))
+
+
+def _precedence(run: Run) -> tuple[Any, ...]:
+    """Rank one student's records, so that the one which counts is the greatest."""
+    assert run.path
+    length = len(run.record.verdicts)
+    return (True, _begun(run.path), length) if run.finished else (False, length, _begun(run.path))
+
+
+def _begun(path: Path) -> str:
+    """Say when a record was begun. A file's name tells that even in a copy, unlike its date."""
+    if named := BEGUN.search(path.name):
+        return named[0]
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC).strftime("%Y%m%d-%H%M%S")
 
 
 def said(run: Run) -> list[Any]:
