@@ -10,8 +10,7 @@ from .._utils.arrays import Values
 from .._utils.wording import plain_value
 from ..interview import Outcome
 from ..models.comparison import AFTER
-from ..tables.anonymous import stand_ins
-from ..tables.encoding import MISSING, as_numbers, as_words, known_numbers
+from ..tables.encoding import MISSING, Column, as_words
 from .findings import Findings
 
 MOST_NUMBERS = 5  # so few are codes, and each is a group
@@ -26,15 +25,13 @@ class Contrast(NamedTuple):
     beyond_luck: bool  # whether they are over two standard errors apart
 
 
-def members_by(values: pd.Series) -> Values:
-    """Name each row's group. Numbers are split near their median, at one that is nobody's own."""
-    if values.dtype.kind not in "iuf" or values.nunique() <= MOST_NUMBERS:
+def members_by(column: Column, table: pd.DataFrame) -> Values:
+    """Name each row's group. Numbers are split at the median that the model keeps, which is nobody's own."""
+    values = table[column.name]
+    if column.levels or values.nunique() <= MOST_NUMBERS:
         return as_words(values).to_numpy()
-    numbers = as_numbers(values)
-    known = known_numbers(numbers)
-    # Below the largest, or a column that is mostly at its top would make one group.
-    median = min(np.quantile(known, 0.5, method="lower"), known[known < known.max()].max())
-    (middle,) = stand_ins([median], known)
+    middle = min([column.median, *column.knots[-2:-1]])  # below the top, or nobody would be over it
+    numbers = column.numbers(table)
     names = [f"up to {plain_value(middle)}", f"over {plain_value(middle)}"]
     return np.select([numbers <= middle, numbers > middle], names, MISSING)
 

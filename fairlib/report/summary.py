@@ -54,12 +54,11 @@ class Summary:
     @cached_property
     def groups(self) -> dict[str, Values]:
         """Each row's group in every column that is ignored, or that the answers have silenced."""
+        family = self._interview.family
         changed = self.columns_that_changed
-        silenced = {*changed.get("nothing", []), *changed.get("almost nothing", [])}
-        silenced.update(self._interview.family.ignored)
-        return {
-            str(name): members_by(values) for name, values in self._interview.X.items() if name in silenced
-        }
+        silenced = {*family.ignored, *changed.get("nothing", []), *changed.get("almost nothing", [])}
+        columns = [column for column in family.schema.columns if column.name in silenced]
+        return {column.name: members_by(column, self._interview.X) for column in columns}
 
     @cached_property
     def contrasts(self) -> list[Contrast]:

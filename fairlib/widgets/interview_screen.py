@@ -140,7 +140,7 @@ class InterviewScreen(Screen):
         interview = self.interview
         question = self.interview.question
         self._painted = interview.answers
-        vars(self).pop("_achieved", None)
+        self.__dict__.pop("_achieved", None)
         self._warning.value = ""
         self._link.value = ""
         reading = question is not None and not (self._started or self._painted)
