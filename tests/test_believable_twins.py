@@ -95,7 +95,9 @@ def test_a_column_is_never_silenced_along_with_another():
     X = X[["age", "square"]]
     interview = fl.Interview.scorecard(X, scores=scores, folder=None)
     assert interview.question.pair.changed == ("age", "square")
-    interview.answer("unfair")
+    screen = fl.panel(interview)
+    screen._answer("unfair")
+    assert screen._never.layout.display == "none" and screen._follow_ups.layout.display != "none"
     with pytest.raises(ValueError, match="remark must be one of"):
         interview.follow_up("never matters")
     outspoken = fl.SimulatedAuditor(MeritDistance(X, list(X)), follows_up=True)

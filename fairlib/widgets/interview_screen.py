@@ -175,8 +175,9 @@ class InterviewScreen(Screen):
         if self.interview.follow_ups:
             last = self.interview.answers[-1]
             self._previous.value = self._html("interview/previous_twins.html", shown=self._shown(last))
-            columns = " and ".join(plain_name(name, self._words) for name in last["changed"])
-            self._never.description = f"{capitalised(columns)} should never matter"
+            column = plain_name(last["changed"][0], self._words)
+            self._never.description = f"{capitalised(column)} should never matter"
+        set_visible(self._never, NEVER_MATTERS in self.interview.follow_ups)
 
     def _shown(self, answer: Answer) -> ShownPair:
         return shown_pair(self.interview.people, Pair.of(answer), answer["probabilities"], self._words)
