@@ -47,7 +47,7 @@ def test_a_scorecard_decides_at_the_cutoff_that_is_saved_with_it(tmp_path, optio
         drawn = model.predict(X, draw=True)
         assert (drawn != model.predict(X)).any() and drawn.mean() == pytest.approx(chances.mean(), abs=0.04)
     wrong = (model.predict(X) != y)[interview.held_out].mean()
-    assert f"makes {100 * wrong:.0f} now" in seen(fl.panel(interview))
+    assert f"makes {100 * wrong:.0f} in 100 now" in seen(fl.panel(interview))
     assert scorecard(y=y, folder=tmp_path, cutoff=0.9).answers == interview.answers
     with pytest.raises(ValueError, match="only one of draw and cutoff"):
         model.predict(X, cutoff=0.2, draw=True)
@@ -119,7 +119,7 @@ def test_a_job_on_scores_makes_a_scorecard_whose_files_agree(tmp_path, label):
         wrong = (written.decision != y)[written.held_out].mean()
         drawn = pd.read_csv(tmp_path / "own_overview.csv", index_col=0).error["fair policy"]
         assert summary["error"] == pytest.approx(wrong) == drawn
-        assert f"this one makes {100 * wrong:.0f}." in words_of(tmp_path / "report.html")
+        assert f"this one makes {100 * wrong:.0f} in 100." in words_of(tmp_path / "report.html")
 
 
 def test_a_sweep_measures_a_scorecard_at_its_cutoff():

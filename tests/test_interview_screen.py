@@ -127,7 +127,8 @@ def test_every_ending_says_what_changed_what_it_cost_and_how_sure(X, y, kind, an
         np.sign(now - before)
     ] in words
     yes = np.mean(chances >= 0.5 if scorecard else chances)
-    assert f"now says yes to {'everybody' if yes == 1 else round(100 * yes)}" in words
+    how_many = {0: "nobody", 1: "everybody"}.get(yes, round(100 * yes))
+    assert f"now says yes to {how_many}" in words
     if kind.startswith(("repair", "scorecard of")):
         at_first = np.mean(own[rows] >= 0.5 if scorecard else own[rows])
         assert f"original model said yes to {round(100 * at_first)} people in 100" in words

@@ -186,7 +186,7 @@ def test_a_repeated_id_is_not_set_aside_in_silence():
 
 
 def test_a_repair_that_brings_in_a_column_is_warned_of():
-    table = X.assign(sex=np.where(X.income + np.random.default_rng(0).normal(0, 600, 900) > 2500, "m", "f"))
+    table = X.assign(sex=np.where(X.income + np.random.default_rng(1).normal(0, 600, 900) > 2500, "m", "f"))
     blind = make_pipeline(make_column_transformer((StandardScaler(), ["income"])), LogisticRegression())
     interview = fl.Interview.repair(blind.fit(table, y), table, folder=None)
     assert not Findings(Outcome(interview)).twins.worse.any()

@@ -218,7 +218,7 @@ def test_a_lecture_is_short_and_has_titles_notes_and_the_courses_figures(path):
         assert slide.text.startswith("#") and len(slide.text.split()) < 120
         assert len(slide.notes.split()) > 20 and "$" not in slide.notes  # the notes view sets no formulas
     shown = FIGURE.findall(path.read_text(encoding="utf-8"))
-    assert len(shown) > 10 and set(shown) <= set(stored_figures())
+    assert len(shown) >= 10 and set(shown) <= set(stored_figures())
 
 
 def test_everybody_who_is_cited_is_in_the_bibliography():

@@ -59,11 +59,19 @@ class Teaching:
         gap = float(np.ptp(self.question.probabilities))
         if self._repeated:
             return {"check": None, "repeats": self._repeats}
-        if answer == "unfair" and family.costly and self._can_repeat:
+        if answer == "unfair" and family.costly and self._can_repeat and not self._confirmed_before:
             limit = Limit(self.question.pair, gap_limit(gap, self._parts.settings))
             cost = family.cost(family.weights((*self.limits, limit))) - family.cost(self.weights)
             return {"check": None, "doubted": cost > family.costly}
         return {"check": None}
+
+    @property
+    def _confirmed_before(self) -> bool:
+        """Whether the auditor has already repeated a complaint about this question's columns."""
+        repeated = [
+            answer for answer in self._answers if "repeats" in answer and answer["answer"] == "unfair"
+        ]
+        return any(answer.get("changed") == list(self.question.pair.changed) for answer in repeated)
 
     @cached_property
     def _offer(self) -> Offer:

@@ -194,6 +194,16 @@ def test_a_costly_complaint_is_asked_again_about_another_person(again, binds, co
     assert interview.question.pair.changed == ("town",)
 
 
+def test_a_column_is_asked_about_again_only_until_one_complaint_is_confirmed():
+    interview = begin(questions=about("income", gap=1))
+    while not any("repeats" in answer for answer in interview.answers):
+        interview.answer("unfair")
+    for _ in range(6):
+        interview.answer("unfair")
+    assert [answer.get("changed") for answer in interview.answers[-6:]] == [["income"]] * 6
+    assert sum("repeats" in answer for answer in interview.answers) == 1
+
+
 def test_a_change_is_repeated_only_on_people_who_can_have_it():
     interview = begin(questions=about("sex"))
     people = interview.people
