@@ -16,12 +16,8 @@ from scipy.sparse import block_diag, csr_array
 from .._utils.arrays import Bools, Floats, Ints
 from .encoding import MOST_CATEGORIES, Column
 
-STANDARDS = [
-    0.3,
-    0.15,
-    0.03,
-    0,
-]  # a deserted corner has at most this share of the rows that chance would give
+# A deserted corner holds at most such a share of the rows that chance would put there.
+STANDARDS = [0.3, 0.15, 0.03, 0]
 MOST_ODD = 0.02  # the share of real values that may fail the standard
 N_TESTED = 200  # real rows
 ALL_STEPS = 2000  # along all the columns together, so that a wide table is cut more coarsely
