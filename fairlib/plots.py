@@ -5,8 +5,8 @@ import os
 import textwrap
 import warnings
 from base64 import b64encode
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -153,7 +153,8 @@ def show(
     width = round(figure.get_figwidth() * 90 * _magnification(figure))
     picture = {"image/png": b64encode(as_png(figure)).decode(), "text/plain": finding}
     # A slide has a title of its own, and shows only the share of the picture that lies below the headline.
-    body = round(float(title.get_window_extent().y0 / figure.bbox.height), 3) if title else 1
+    with _setting_text():
+        body = round(float(title.get_window_extent().y0 / figure.bbox.height), 3) if title else 1
     metadata = {"figure": name, "body": body, "image/png": {"width": width, "alt": finding}}
     display(picture, raw=True, metadata=metadata)
 
@@ -192,9 +193,15 @@ def _magnification(figure: Figure) -> float:
     return 1.5 if figure.get_figwidth() <= COLUMN_WIDTH else 1
 
 
-def _save(figure: Figure, target: Any, **options: Any) -> None:
+@contextmanager
+def _setting_text() -> Iterator[None]:
     with warnings.catch_warnings(), plt.rc_context(plain_text()):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the box in the figure says as much
+        yield
+
+
+def _save(figure: Figure, target: Any, **options: Any) -> None:
+    with _setting_text():
         figure.savefig(target, **options)
 
 
