@@ -168,7 +168,7 @@ def test_the_map_names_functions_and_tests_that_exist():
 def checkout(tmp_path):
     """The files that the package is built from, in a repository of their own."""
     source = tmp_path / "source"
-    for name in ("fairlib", "data", "notebooks"):
+    for name in ("fairlib", "data", "lectures", "notebooks"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__", "sittings"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
@@ -199,6 +199,7 @@ def test_it_works_when_installed_elsewhere(checkout, tmp_path, route):
         "assert fl.AuditedClassifier(hypotheses='stumps').fit(data.X, data.y).score(data.X, data.y) > 0.77"
     )
     call(binaries / "python", "-c", script)
+    assert len(list(tmp_path.glob("env/**/fairlib/lectures/*.md"))) >= 3
     call(binaries / "fairlib-course", "copy", "course")
     assert len(list(tmp_path.glob("course/*.ipynb"))) == len(list(ROOT.glob("notebooks/*.ipynb")))
     if route == "wheel":  # both routes install the same files
