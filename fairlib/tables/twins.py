@@ -43,7 +43,7 @@ class TwinMaker:
         It differs in none if the donor has the same value, or if the twin would not be believable.
         """
         differs = self.values[persons] != self.values[donors]
-        changed = self._swapped(persons, donors, columns)
+        changed = self._swapped(differs, columns)
         clashing = self.clashes(persons, donors, changed)
         growing = np.flatnonzero(self._stuck[self._steps[persons, columns]])
         while len(growing := growing[(clashing[growing] & differs[growing]).any(axis=1)]):
@@ -62,9 +62,8 @@ class TwinMaker:
         found[twins[clashing], with_column] = True
         return np.asarray(found & ~taken)
 
-    def _swapped(self, persons: Ints, donors: Ints, columns: Ints) -> Bools:
+    def _swapped(self, differs: Bools, columns: Ints) -> Bools:
         """Change just the one column, and any others that state the same fact."""
-        differs = self.values[persons] != self.values[donors]
         has_other_value = differs[np.arange(len(columns)), columns]
         return np.asarray(self._tied[columns] & differs & has_other_value[:, None])
 
@@ -73,9 +72,10 @@ class TwinMaker:
         """Whether each step is a value that can hardly ever change alone."""
         persons = np.arange(self._n_tried)
         donors = np.roll(persons, 1)
+        differs = self.values[persons] != self.values[donors]
         surplus = np.zeros(len(self._unbelievable))
         for column, steps in enumerate(self._steps[persons].T):
-            changed = self._swapped(persons, donors, np.full(len(persons), column))
+            changed = self._swapped(differs, np.full(len(persons), column))
             tried = changed.any(axis=1)
             believable = np.asarray(~self.clashes(persons, donors, changed).any(axis=1))
             np.add.at(surplus, steps[tried], believable[tried] - LEAST_ALONE)
