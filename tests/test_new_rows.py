@@ -110,6 +110,15 @@ def test_a_few_odd_rows_are_scored_and_the_rule_is_named(model, rule):
         model.chances(SCORED_WITH_A_WARNING[rule])
 
 
+def test_more_gaps_than_in_training_are_named_only_if_chance_does_not_explain_them():
+    trained = X.assign(income=X.income.mask(X.index < 60))
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=3).fit(trained, y).model_
+    new = pd.concat([X] * 50, ignore_index=True)
+    model.chances(new.assign(income=new.income.mask(new.index < 3500)))  # 7% against 60 of 1,000
+    with pytest.warns(UnknownValues, match="6,000 of 50,000 rows are empty, against 6.0% in training"):
+        model.chances(new.assign(income=new.income.mask(new.index < 6000)))
+
+
 def subgroups(table):
     for name, values in table.items():
         yield table[values.isna()]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtrc
+from scipy.stats import hypergeom
 
 from .._utils.arrays import Bools, Floats
 from .._utils.checks import listing
@@ -90,10 +90,10 @@ def out_of_scale(column: Column, values: pd.Series, usual: Usual) -> Bools:
 
 def _check_gaps(column: Column, values: pd.Series, usual: Usual) -> None:
     count = values.isna().sum()
-    found = f"{_among(column, count, values)} are empty, against {usual.gaps:.0%} in training."
+    found = f"{_among(column, count, values)} are empty, against {usual.gaps:.1%} in training."
     if count >= SEVERAL + usual.most(usual.gaps, len(values)) and count > MANY_GAPS * len(values):
         refuse(f"{found} Fill them in.")
-    if _too_many(count, len(values), usual.gaps):
+    if _too_many_gaps(count, len(values), usual):
         as_median = f" Each counts as the median, {column.median:g}."
         _warn(found + ("" if usual.gaps or column.levels else as_median))
 
@@ -160,8 +160,16 @@ def _among(column: Column, count: int, values: pd.Series) -> str:
     return f"In column {column.name!r}, {count:,} of {len(values):,} rows"
 
 
-def _too_many(count: int, n: int, share: float) -> bool:
-    return bool(count and bdtrc(count - 1, n, share) < BY_CHANCE)
+def _too_many_gaps(count: int, n_new: int, usual: Usual) -> bool:
+    """Say whether new rows have gaps where training had none, or more than chance explains.
+
+    Training was a sample too, so this is Fisher's exact test of the two counts.
+    """
+    if not usual.gaps:
+        return bool(count)
+    all_gaps = count + round(usual.gaps * usual.rows)
+    chance = hypergeom.sf(count - 1, n_new + usual.rows, all_gaps, n_new)
+    return bool(chance < BY_CHANCE)
 
 
 def _warn(finding: str) -> None:
