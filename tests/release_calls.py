@@ -1,4 +1,6 @@
-"""The calls whose files version 0.3.0 stored. Its own code made them, and the tests make them again."""
+"""The calls whose files the releases stored. Their own code made them, and the tests make them again."""
+
+from functools import partial
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -57,4 +59,12 @@ def calls(folder):
         "sitting": lambda: fl.Sitting.teach(X, y, folder=folder, n_batches=4, ids=IDS),
         "check": lambda: fl.Sitting.check(SCORED.risk, X, folder=folder, n_batches=4),
         "lesson": lambda: Lesson(twins=True).scorecard("a student", folder),
+    }
+
+
+def sittings(folder):
+    """A sitting with each learner. The slack is small, so that the penalty matters."""
+    return {
+        learner: partial(fl.Sitting.teach, X, y, folder=folder, learner=learner, n_batches=12, epsilon=0.05)
+        for learner in ("remembering", "hedge", "ftpl")
     }
