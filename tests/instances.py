@@ -54,6 +54,14 @@ def loans(n=300, seed=0):
     return X, ((X.income / 900 + 1.5 * (X.town == "Zürich") + rng.normal(size=n)) > 3.4).astype(int)
 
 
+def admissions(n=1500):
+    """The labels are easy to predict, so they pull hard against the auditor."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.random((n, 3)), columns=["grades", "test", "essay"])
+    y = rng.random(n) < 1 / (1 + np.exp(4.5 - 6 * X.grades - 3 * X.test))
+    return X, y.astype(int), fl.RankDistance(X, {"grades": 2, "test": 1}, scale=0.75)
+
+
 def deaf(learner):
     class Deaf(learner):
         def update(self, batch, labels, complaint):

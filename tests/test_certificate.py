@@ -1,4 +1,5 @@
 import pickle
+import re
 from copy import deepcopy
 from functools import partial
 
@@ -17,7 +18,7 @@ from fairlib.learners import Hedge
 def test_worked_examples():
     run = Certificate(17, fl.Settings(), 0.05, frozen=False)
     assert run.beta(0.2 + 0.126) == pytest.approx(0.021, abs=5e-4)
-    assert run.beta() == run.beta(0.1) == 1
+    assert run.beta(0.2) == run.beta(0.1) == 1
     assert run.curve().beta.is_monotonic_decreasing
     clean = Certificate(0, fl.Settings(n_rounds=20), 0.05, frozen=True)
     assert clean.beta() == pytest.approx(1 - 0.05 ** (1 / 100))
@@ -117,3 +118,12 @@ def test_a_copied_model_keeps_the_certificate_of_its_fit(X, y):
         assert fl.certify(twin, 0.1) == fl.certify(model.game_, 0.1)
     with pytest.raises(ValueError, match="no auditor"):
         fl.certify(model.set_params(auditor=None).fit(X, y))
+
+
+@pytest.mark.parametrize(("complaints", "settings"), [(17, fl.Settings()), (60, fl.Settings(0.02, 0.035))])
+def test_beta_is_at_the_width_of_the_sentence_which_says_what_it_assumes(complaints, settings):
+    run = Certificate(complaints, settings, 0.05, frozen=False)
+    share, points = map(float, re.search(r"at most (\S+)% .* more than (\S+) points", str(run)).groups())
+    assert run.beta() == run.beta(points / 100) == pytest.approx(share / 100, abs=0.001) and run.beta() < 0.2
+    for certificate in (run, Certificate(complaints, settings, 0.05, frozen=True)):
+        assert "assumes an auditor who missed nothing" in str(certificate)

@@ -48,7 +48,9 @@ def assert_same(model, people, expected):
     assert model.predict(people[:12], ids=range(12), draw=True, **scores).tolist() == expected["draws"]
     assert model.cutoff == (0.5 if hasattr(model.policy, "points") else None)
     assert model.explain(people.iloc[[1]], **scores).parts.to_dict() == pytest.approx(expected["parts"])
-    assert (model.certificate and model.certificate.beta()) == pytest.approx(expected["beta"])
+    assert (model.certificate and model.certificate.beta(model.certificate.tolerance)) == pytest.approx(
+        expected["beta"]
+    )
 
 
 @pytest.mark.parametrize("name", SERIES)

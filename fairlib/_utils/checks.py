@@ -25,6 +25,8 @@ LIMITS = {
     "votes (rows × hypotheses)": 16_000_000_000,  # a bit each: 2 GB
     "inputs of a classifier (rows × encoded columns)": 1_000_000_000,  # four bytes each
     "people in a batch": 1_000,  # an auditor looks at every pair
+    "draws in a round (n_draws)": 1_000_000,
+    "random numbers in a round (n_draws × the separator's size)": 100_000_000,
     "arrivals (n_rounds × batch_size)": 100_000_000,
 }
 
@@ -75,14 +77,24 @@ def as_pandas(X: Any) -> Any:
     return found.to_pandas() if isinstance(found, nw.DataFrame | nw.Series) else X
 
 
-def as_table(X: Table) -> pd.DataFrame:
-    """Check X, and return it as a DataFrame with text names. An array's columns become "0", "1" and so on."""
+def as_given(X: Table) -> Any:
+    """Return X as its owner's code expects it: as a pandas table, an array, or a Series of texts."""
     if issparse(X):
         raise TypeError("X is sparse, and sparse input is not supported. Pass X.toarray().")
-    if not isinstance(X := as_pandas(X), pd.DataFrame):
-        X = np.asarray(X, dtype=object if isinstance(X, list) else None)
-        if X.ndim != 2:
-            raise ValueError(f"X has {X.ndim} dimension(s). Reshape your data to a row for each person.")
+    if isinstance(X := as_pandas(X), pd.DataFrame):
+        return X
+    array = np.asarray(X, dtype=object if isinstance(X, list) else None)
+    if array.ndim == 1 and pd.api.types.infer_dtype(array) == "string":
+        return X if isinstance(X, pd.Series) else pd.Series(array)
+    if array.ndim != 2:
+        raise ValueError(f"X has {array.ndim} dimension(s). Reshape your data to a row for each person.")
+    return array
+
+
+def as_table(X: Table) -> pd.DataFrame:
+    """Check X, and return it as a DataFrame with text names. An array's columns become "0", "1" and so on."""
+    if isinstance(X := as_given(X), pd.Series):
+        X = X.to_frame(0)
     if 0 in X.shape:
         raise ValueError(
             f"X is empty: {X.shape[0]} row(s) and {X.shape[1]} feature(s) (shape={X.shape}) "
@@ -127,6 +139,16 @@ def aligned(name: str, values: Any, reference: Any) -> Any:
         f"The index of {name} does not match the other input's. Align them, or pass {name}.to_numpy() "
         "to pair rows by position."
     )
+
+
+def side_by_side(name: str, columns: Any) -> Any:
+    """Make one table of a list or a dict of columns. Anything else stays as it is."""
+    if isinstance(columns, list | tuple) and columns and all(isinstance(c, pd.Series) for c in columns):
+        columns = {f"group {i + 1}" if c.name is None else c.name: c for i, c in enumerate(columns)}
+    if not isinstance(columns, dict) or not columns:
+        return columns
+    first = min(columns.values(), key=lambda column: not isinstance(column, pd.Series))
+    return pd.DataFrame({key: aligned(name, column, first) for key, column in columns.items()})
 
 
 def one_column(values: Any) -> Any:

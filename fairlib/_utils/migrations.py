@@ -10,12 +10,15 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 Stored = dict[str, Any]
 
-# A pickle names each class by its module. These modules of versions 0.1 and 0.2 are gone,
+# A pickle names each class by its module. These modules are gone,
 GONE = {
     "fairlib.distances": "fairlib.auditors.distances",
     "fairlib.encoding": "fairlib.tables.encoding",
+    "fairlib.learners.inexact": "fairlib.learners.penalty",
     "fairlib.policy": "fairlib.hypotheses.policy",
     "fairlib.rules": "fairlib.hypotheses.rules",
     "fairlib.unlisted": "fairlib.hypotheses.oracle_only",
@@ -23,11 +26,12 @@ GONE = {
 # and these have lost some of their names.
 THINNED = {
     "fairlib.auditors": "fairlib.auditors.voting",
+    "fairlib.game.settings": "builtins",
     "fairlib.hypotheses": "fairlib.hypotheses.listed",
     "fairlib.hypotheses.oracle_only": "fairlib.hypotheses.classifiers",
     "fairlib.tables.outcomes": "fairlib.tables.outcomes",
 }
-RENAMED = {"Outcomes": "TwoClasses"}
+RENAMED = {"Outcomes": "TwoClasses", "Usual": "int"}
 LOST = ["PivotDistance", "_at_least", "Rule", "_Decisions", "_Says", "ClassifierClass", "Committee", *RENAMED]
 
 
@@ -81,6 +85,17 @@ def pickled_classifier_class(state: Stored, reader_class: type) -> Stored:
     return state
 
 
+def pickled_oracle(state: Stored) -> Stored:
+    """Upgrade a ready learner's oracle. Version 0.4 counted no examples, and kept no keys for its people."""
+    if (costs := state.pop("costs", None)) is not None:
+        state["totals"] = np.column_stack([costs, np.ones(len(costs))])
+        state["people"].__dict__.update(
+            keys=np.arange(len(costs), dtype=np.uint64), counts=np.ones(len(costs), int)
+        )
+        state["people"] = state["people"] if len(costs) else None
+    return state
+
+
 def pickled_committee(state: Stored, member_class: type) -> Stored:
     """Upgrade a mixture of classifiers. Up to version 0.3 each member decided by its own `predict`."""
     members = state["members"]
@@ -113,9 +128,10 @@ def saved_cell(record: Stored) -> Stored:
     """Upgrade a sweep's cell.
 
     A sweep's format 1 has no curves and no witness, but its settings hold a hash of the learner's code.
+    Formats 1 and 2 kept no infinite measure.
     """
     code = str(record["settings"].get("learner"))
-    return {"curves": None, "key": "", "witness": code, "started": f" {code}"} | record
+    return {"curves": None, "key": "", "witness": code, "started": f" {code}", "not_finite": {}} | record
 
 
 def usual_shares(reading: Stored, name: str, complete: bool, lists_gaps: bool, is_text: bool) -> Stored:

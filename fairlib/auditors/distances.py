@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats, Ints, Table
-from .._utils.checks import as_table, number_in, require_columns
+from .._utils.checks import as_pandas, as_table, number_in, require_columns
 from .._utils.trust import refuse
 from ..tables.encoding import Column, as_words, learn_columns
 from ..tables.plausible import Usual, out_of_scale
@@ -47,7 +47,9 @@ def between_rows(distance: Distance, X: Table) -> RowDistance:
     >>> between([0, 0], [0, 1])
     array([0.  , 0.75])
     """
-    prepared: RowDistance = distance.on(X) if hasattr(distance, "on") else partial(_by_calling, distance, X)
+    prepared: RowDistance = (
+        distance.on(X) if hasattr(distance, "on") else partial(_by_calling, distance, as_pandas(X))
+    )
     return prepared
 
 
@@ -233,7 +235,7 @@ def _by_calling(distance: Distance, X: Any, i: Ints, j: Ints) -> Floats:
     i, j = np.broadcast_arrays(i, j)
     first = X.take(i.ravel(), axis=0)
     second = X.take(j.ravel(), axis=0)
-    if isinstance(X, pd.DataFrame):  # or pandas would pair the rows by label
+    if isinstance(X, pd.DataFrame | pd.Series):  # or pandas would pair the rows by label
         first = first.reset_index(drop=True)
         second = second.reset_index(drop=True)
     forth = np.asarray(distance(first, second), float)

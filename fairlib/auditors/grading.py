@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from .._utils.arrays import Floats, Ints, Table
 from .._utils.checks import as_table, number_in, whole_number
-from ..tables.encoding import learn_columns, row_draws
+from ..tables.encoding import draws_from, learn_columns, row_hashes
 from .distances import RankDistance, RowDistance, call_through_rows
 
 
@@ -68,7 +68,8 @@ class GradeDistance:
 
     def _impressions(self, X: Table) -> Floats:
         return np.asarray(
-            self._merits(X) / self._spread + self.noise * ndtri(row_draws(self._all, X, self.seed))
+            self._merits(X) / self._spread
+            + self.noise * ndtri(draws_from(row_hashes(self._all, as_table(X)), self.seed))
         )
 
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from scipy.stats import beta as beta_distribution
 
 from .._utils.checks import number_in, whole_number
-from ..game.settings import Settings
+from ..game.settings import DRAWS, Settings
 
 
 class Bound(NamedTuple):
@@ -247,7 +247,7 @@ def mixture_deviation(settings: Settings, delta: float) -> Bound:
     0.13
     """
     people = settings.batch_size * settings.n_rounds
-    return Bound(math.sqrt(_surprise(delta, 2 * people) / (2 * settings.n_draws)), 1)
+    return Bound(math.sqrt(_surprise(delta, 2 * people) / (2 * (settings.n_draws or DRAWS))), 1)
 
 
 def excess_risk(settings: Settings, regret: float, delta: float, log_size: float = 0) -> Bound:

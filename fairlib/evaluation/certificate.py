@@ -70,7 +70,7 @@ class Certificate(_Curve):
         Parameters
         ----------
         alpha
-            By how much a gap must pass the distance to count. By default it is α + ε.
+            By how much a gap must pass the distance to count. By default it is the `width`.
 
         Returns
         -------
@@ -79,7 +79,7 @@ class Certificate(_Curve):
         """
         tolerance = self.settings.tolerance
         T = self.settings.n_rounds
-        alpha = tolerance if alpha is None else alpha
+        alpha = self.width if alpha is None else alpha
         number_in("alpha", alpha, 0, closed=True)
         if alpha < tolerance - 1e-12:
             return 1.0  # the auditor said nothing about smaller violations
@@ -97,13 +97,23 @@ class Certificate(_Curve):
         """α + ε, the level at which the auditor worked."""
         return self.settings.tolerance
 
+    @property
+    def width(self) -> float:
+        """The α at which α + β is least, and of which the certificate's sentence speaks.
+
+        For an audited policy that is α + ε. The theorem on an average policy says nothing there.
+        """
+        if self.frozen:
+            return self.tolerance
+        widths = np.arange(in_points_up(self.tolerance), 100) / 100
+        return float(min(widths, key=lambda alpha: alpha + self.beta(alpha), default=self.tolerance))
+
     def __str__(self) -> str:
-        curve = self.curve()[:-1]
-        alpha, beta = curve.to_numpy()[(curve.alpha + curve.beta).argmin()]
         return (
-            f"With {100 * (1 - self.delta):g}% confidence, at most {percent_up(beta)} of pairs have chances "
-            f"more than {100 * alpha:.0f} points further apart than their distance. This covers "
-            f"{self.covers}."
+            f"With {100 * (1 - self.delta):g}% confidence, at most {percent_up(self.beta())} of pairs have "
+            f"chances more than {100 * self.width:.4g} points further apart than their distance. This covers "
+            f"{self.covers}. It assumes an auditor who missed nothing, and so complained of every batch that "
+            "held an unfair pair."
         )
 
 
@@ -273,10 +283,15 @@ def certify_game(game: Game) -> Certificate:
             f"The certificate takes {type(game.arrivals).__name__}'s word that it draws i.i.d.", stacklevel=3
         )
     frozen = type(game.learner) is FixedPlayer  # a subclass might learn
-    policy = "the audited policy" if frozen else "the average policy of all rounds, not the last one"
+    averaged = game.averaged_rounds
+    rounds = "all rounds" if averaged.step == 1 else f"one round in {averaged.step}"
+    policy = "the audited policy" if frozen else f"the average policy of {rounds}, not the last one"
     covers = f"{policy}, on the rows from which the batches were drawn"
     # Only silence shows that a batch was clean: a careless pair may have been named in place of a violation.
-    return Certificate(game.objections, settings, 0.05, frozen, covers, game.average_policy)
+    objections = sum(t in averaged for t in game.log.objections)
+    # The theorem holds for any rounds that were fixed beforehand, with their own number for T.
+    settings = replace(settings, n_rounds=len(averaged), n_draws=settings.draws(game.hypotheses))
+    return Certificate(objections, settings, 0.05, frozen, covers, game.average_policy)
 
 
 def acceptance_audit(

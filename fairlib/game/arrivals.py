@@ -85,7 +85,7 @@ class FixedSequence:
     iid = False
 
     def __init__(self, X: Table, y: Values, batches: Values) -> None:
-        self.X = X
+        self.X = as_pandas(X)
         self.labels = binary_labels(y, X)
         self.batches = np.asarray(batches)
         if self.batches.ndim != 2:
@@ -128,7 +128,7 @@ class Adversary:
     def __init__(
         self, X: Table, choose: Callable[[Floats], tuple[Ints, Floats]], sees_draws: bool = True
     ) -> None:
-        self.X = X
+        self.X = as_pandas(X)
         self.choose = choose
         self.sees_draws = sees_draws
 

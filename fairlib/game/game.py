@@ -56,7 +56,10 @@ class Game:
     policy
         The policy that is deployed now.
     average_policy
-        The mean of those that have been played.
+        The mean of those that have been played in the `averaged_rounds`.
+    averaged_rounds
+        All the rounds, counted from 0, unless the learner has a `stride`. Context-FTPL has one if a
+        classifier is its oracle, so that the average does not hold tens of thousands of fitted classifiers.
     log
         A `Round` for each round so far.
 
@@ -97,13 +100,15 @@ class Game:
         self._feedback = Feedback(hypotheses, settings, feedback_rng)
 
         if callable(learner):
-            learner = learner(hypotheses, settings, learner_rng)
+            learner = learner(hypotheses, replace(settings, n_draws=settings.draws(hypotheses)), learner_rng)
         self.learner = self._feedback.admit(learner)
         self.policy = checked_policy(self.learner.policy(), hypotheses)  # step 1 of the first round
         self.average_policy = self.policy
+        self.averaged_rounds = range(0, settings.n_rounds, getattr(self.learner, "stride", 1))
         self.log = Log(settings)
         self.round = 0
         self._present: Round | None = None  # a round that has begun, and waits for its verdict
+        self._midway = False  # whether the learner or the arrivals are in the middle of a move
 
     def play(self, auditor: Auditor | None, rounds: int | None = None, *, progress: bool = False) -> Self:
         """Play several rounds, with a program as the auditor.
@@ -145,8 +150,14 @@ class Game:
         """Return the round that waits for its verdict, and begin one if there is none."""
         if self.round == self.settings.n_rounds:
             raise ValueError(f"The game is over: all n_rounds={self.round} rounds have been played.")
+        if self._midway:
+            raise ValueError(
+                "This game was stopped in the middle of a move, by an error or an interruption, and cannot "
+                "go on as it would have. Make a new Game."
+            )
         if self._present is None:
             # Step 2: a batch arrives, and the deployed policy gives each person a probability.
+            self._midway = True
             rows, labels = checked_arrivals(*self.arrivals.draw(self, self._arrivals_rng), self)
             probabilities = checked_probabilities(self.policy, self.features.take(rows, axis=0))
             self._present = Round(
@@ -158,6 +169,7 @@ class Game:
                 labels=labels,
                 accepted=self._feedback.decide(probabilities),
             )
+            self._midway = False
         return self._present
 
     def step(self, verdict: Verdict = None) -> Complaint | None:
@@ -181,9 +193,12 @@ class Game:
         complaint = self.complaint(verdict, played.probabilities)
 
         # The guarantees on new people are about the average of all the policies that were deployed.
-        average = self.average_policy.blend(self.policy, 1 / (self.round + 1))
+        average = self.average_policy
+        if self.round in self.averaged_rounds:
+            average = average.blend(self.policy, 1 / (self.averaged_rounds.index(self.round) + 1))
 
         # Step 4: the learner sees the round, and learns from it.
+        self._midway = True
         batch = self._learners_view.batch(played.rows, played.probabilities)
         self.learner.update(batch, played.revealed, complaint)
 
@@ -195,6 +210,7 @@ class Game:
 
         # Step 1 of the next round: the learner deploys a new policy.
         self.policy = checked_policy(self.learner.policy(), self.hypotheses)
+        self._midway = False
         return complaint
 
     def complaint(self, verdict: Verdict, probabilities: Floats) -> Complaint | None:

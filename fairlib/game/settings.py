@@ -7,15 +7,15 @@ import numpy as np
 
 from .._utils.arrays import Floats
 from .._utils.checks import number_in, one_of, whole_number, within_limit
+from .._utils.migrations import moved_names
 from ..hypotheses import HypothesisClass, Oracle
 from ..hypotheses.listed import require_listed
 from ..hypotheses.oracle import is_inexact
 
+DRAWS = 400
 DRAWS_OF_FITS = 10  # where each draw fits a classifier
 
-
-class Usual(int):
-    """A default number, which can be told from the same number when the user has chosen it."""
+__getattr__ = moved_names(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,12 @@ class Settings:
     n_rounds
         T, the number of rounds.
     penalty
-        C, the weight of a complaint. By default it grows with the square root of T.
+        C, the weight of a complaint. By default it starts at a floor that grows with the square root of T,
+        and rises above it if complaints crowd out the quiet rounds.
     learning_rate
         None for the practical default, "theory" for the proofs' value, or a number.
     n_draws
-        How many hypotheses Context-FTPL draws and mixes in each round. By default they are 400, or 10 if
+        How many hypotheses Context-FTPL draws and mixes in each round. None stands for 400, or for 10 if
         a classifier is the oracle.
     start
         Log-weights on a listed class, for a warm start. By default all are equal.
@@ -59,7 +60,7 @@ class Settings:
     n_rounds: int = 2000
     penalty: float | None = None
     learning_rate: float | str | None = None
-    n_draws: int = Usual(400)
+    n_draws: int | None = None
     start: Floats | None = field(default=None, repr=False, compare=False)
     feedback: str = "full"
     exploration: float = 0.03
@@ -72,8 +73,10 @@ class Settings:
         number_in("exploration", self.exploration, 0, 1, closed=True)
         whole_number("batch_size", self.batch_size, 2)
         whole_number("n_rounds", self.n_rounds, 1)
-        whole_number("n_draws", self.n_draws, 1)
         within_limit("people in a batch", self.batch_size)
+        if self.n_draws is not None:
+            whole_number("n_draws", self.n_draws, 1)
+            within_limit("draws in a round (n_draws)", self.n_draws)
         if self.penalty is not None:
             number_in("penalty", self.penalty, 0, closed=True)
         if isinstance(self.learning_rate, str):
@@ -87,7 +90,7 @@ class Settings:
         return self.alpha + self.epsilon
 
     def constants(self, hypotheses: HypothesisClass, *, perturbed: bool = False) -> tuple[float, float]:
-        """Work out the learning rate and the penalty C that are in force. Chapter 6 derives them.
+        """Work out the learning rate and the penalty C with which a game starts. Chapter 6 derives them.
 
         Parameters
         ----------
@@ -111,7 +114,9 @@ class Settings:
             penalty = self.epsilon / rate
         else:
             rate = float(self.learning_rate or math.sqrt(8 * hypotheses.log_size / (k * T)))
-            penalty = 2 * self.epsilon / rate
+            # 2ε/η shrinks as the class grows, and the size of a classifier's class is only a guess.
+            for_a_classifier = max(self.epsilon * math.sqrt(k * T) / 4, k / 5)
+            penalty = for_a_classifier if is_inexact(hypotheses) else 2 * self.epsilon / rate
         return rate, penalty if self.penalty is None else float(self.penalty)
 
     def draws(self, hypotheses: HypothesisClass) -> int:
@@ -127,7 +132,7 @@ class Settings:
         int
             M, the number of draws.
         """
-        return DRAWS_OF_FITS if isinstance(self.n_draws, Usual) and is_inexact(hypotheses) else self.n_draws
+        return self.n_draws or (DRAWS_OF_FITS if is_inexact(hypotheses) else DRAWS)
 
     def starting_oracle(self, hypotheses: HypothesisClass, rate: float) -> Oracle:
         """Make a new oracle. A warm start gives it the losses that would have led to those weights.

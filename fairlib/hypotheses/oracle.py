@@ -13,7 +13,7 @@ from typing import Protocol
 
 import numpy as np
 
-from .._utils.arrays import Features, Floats, Table
+from .._utils.arrays import Features, Floats, Table, blocks
 from .policy import Deployable, Listed, Policy
 
 
@@ -70,7 +70,8 @@ class ListedOracle:
         self.losses += self.hypotheses.losses(features, labels, weights)
 
     def leaders(self, noise: Floats) -> Policy:
-        perturbed = self.losses + noise @ self._separator_votes  # a row for each draw of the noise
-        leaders = perturbed.argmin(axis=1)
-        wins = np.bincount(leaders, minlength=len(self.losses))
+        wins = np.zeros(len(self.losses))
+        for block in blocks(len(noise), len(wins)):
+            perturbed = self.losses + noise[block] @ self._separator_votes  # a row for each draw of the noise
+            wins += np.bincount(perturbed.argmin(axis=1), minlength=len(wins))
         return Policy(self.hypotheses, wins / len(noise))

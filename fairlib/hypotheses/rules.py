@@ -11,13 +11,14 @@ from sklearn.linear_model import LogisticRegression
 from .._utils.arrays import Floats, Ints, Table, Values
 from .._utils.checks import as_table, binary_labels, require_both_labels, within_limit
 from ..tables.anonymous import LEAST_ROWS, anonymous_columns, stand_ins
-from ..tables.encoding import Column, read_columns, regressors_of
+from ..tables.encoding import Column, learn_columns, read_columns, regressors_of, sample_of
 from .listed import ALWAYS, NEVER, RELATIONS, ListedClass, Rule
 
 STUMP_QUANTILES = [*np.arange(10) / 10, 0.95]
 SCORE_QUANTILES = np.linspace(0.05, 0.95, 13)
 N_SCORES = 24
 MIN_SHARE = 0.01  # of the people, whom a rule of "scores" must concern
+SMALL = 10_000_000  # cells: so small a table is far from the limit on votes
 MOST_REGRESSION_CELLS = 2_000_000  # larger tables are sampled: more would not move the coefficients
 
 
@@ -57,6 +58,7 @@ def stumps(X: Table) -> ListedClass:
     ['never', 'always', 'savings > 0', 'savings ≤ 0']
     """
     table = as_table(X)
+    require_room(table)
     columns = anonymous_columns(table)
     rules = _stump_rules(columns, read_columns(columns, table))
     return ListedClass.distinct(TableSignals(columns, np.empty((0, 0))), rules, table)
@@ -93,6 +95,7 @@ def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_
     ['never', 'always', 'checking > no account']
     """
     table = as_table(X)
+    require_room(table)
     columns = anonymous_columns(table)
     labels = binary_labels(y, X)
     rng = np.random.default_rng(seed)
@@ -119,6 +122,16 @@ def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_
         for cut in np.unique(np.quantile(log_odds, SCORE_QUANTILES).round(2)) + np.pi * 1e-7:
             rules.append(Rule(f"{name} > {expit(cut):.1%}", len(columns) + i, ">", float(cut)))
     return ListedClass.distinct(TableSignals(columns, coefficients), rules, table)
+
+
+def require_room(table: pd.DataFrame) -> None:
+    """Refuse a table whose stumps would have too many votes. A sample shows that at once."""
+    if len(table) * table.shape[1] > SMALL:
+        sample = sample_of(table)
+        columns = learn_columns(sample)
+        numbers = read_columns(columns, sample)
+        rules = [rule for rule in _stump_rules(columns, numbers) if not _rare(rule, numbers, MIN_SHARE)]
+        within_limit("votes (rows × hypotheses)", len(table) * len(rules))
 
 
 def with_steps(listed: ListedClass, values: pd.Series, n_steps: int) -> ListedClass:

@@ -11,18 +11,22 @@ oracle can minimise.
 
 One leader gives gaps of 0 or 1 only. So we draw M of them, and deploy their mixture.
 
-By default ω = √(8·ln|H| / (kT)) and C = 2ε/ω. `Settings.constants` works those out, or the proofs' own.
-With a classifier for its oracle, C follows `inexact.py` instead.
+By default ω = √(8·ln|H| / (kT)), and C starts at 2ε/ω. `Settings.constants` works those out, or the proofs'
+own, and `penalty.py` says when the default C rises.
 """
+
+import math
 
 import numpy as np
 
 from .._utils.arrays import Features, Floats
-from ..game import Batch, Complaint, Settings
+from .._utils.checks import within_limit
+from ..game import Settings
 from ..hypotheses import Deployable, HypothesisClass, Oracle
 from ..hypotheses.oracle import is_inexact
-from .inexact import RisingPenalty
-from .reduction import Reduction
+from .penalty import RisingReduction
+
+MOST_AVERAGED = 150  # rounds, where each adds fitted classifiers that every prediction must ask
 
 
 class PerturbedLeader:
@@ -51,7 +55,7 @@ class PerturbedLeader:
         self.oracle.add(features, labels, weights)
 
 
-class ContextFTPL(Reduction):
+class ContextFTPL(RisingReduction):
     """The paper's learner, for any class that has an oracle and a separator.
 
     Parameters
@@ -86,14 +90,9 @@ class ContextFTPL(Reduction):
         self.rate, penalty = settings.constants(hypotheses, perturbed=True)  # ω and C
         oracle = settings.starting_oracle(hypotheses, self.rate)  # empty, as in the paper, by default
         shape = (settings.draws(hypotheses), len(hypotheses.separator))
-        super().__init__(PerturbedLeader(oracle, shape, self.rate, rng), penalty)
-        rises = settings.penalty is None and is_inexact(hypotheses)
-        self._rising = RisingPenalty(settings) if rises else None
-
-    def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
-        if self._rising:
-            self.penalty = self._rising.after(complaint is not None)
-        super().update(batch, labels, complaint)
+        within_limit("random numbers in a round (n_draws × the separator's size)", math.prod(shape))
+        super().__init__(PerturbedLeader(oracle, shape, self.rate, rng), penalty, settings)
+        self.stride = math.ceil(settings.n_rounds / MOST_AVERAGED) if is_inexact(hypotheses) else 1
 
     @property
     def oracle_calls(self) -> int:

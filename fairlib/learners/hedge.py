@@ -9,7 +9,7 @@ from .._utils.arrays import Features, Floats
 from ..game.settings import Settings
 from ..hypotheses.listed import ListedClass
 from ..hypotheses.policy import Policy, softmax
-from .reduction import Reduction
+from .penalty import RisingReduction
 
 
 class ExponentialWeights:
@@ -25,7 +25,7 @@ class ExponentialWeights:
         self.log_weights -= self.rate * self.hypotheses.losses(features, labels, weights)
 
 
-class Hedge(Reduction):
+class Hedge(RisingReduction):
     """The reduction around exponential weights, whose probabilities are exact.
 
     Parameters
@@ -49,4 +49,4 @@ class Hedge(Reduction):
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
         self.rate, penalty = settings.constants(hypotheses)
         start = settings.starting_log_weights(hypotheses)
-        super().__init__(ExponentialWeights(hypotheses, self.rate, start), penalty)
+        super().__init__(ExponentialWeights(hypotheses, self.rate, start), penalty, settings)

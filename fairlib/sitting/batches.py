@@ -16,6 +16,7 @@ from ..evaluation.free_baselines import CAUTIOUS
 from ..game import IID, Auditor, Complaint, Round, Settings, Verdict
 from ..game.referee import Played, checked_verdict
 from ..hypotheses import Policy, probabilities_of
+from ..hypotheses.rules import require_room
 from ..learners import LEARNERS
 from ..learners.remembering import SLACK, gap_limit
 from ..models import FairModel
@@ -139,6 +140,7 @@ class Sitting(Recorded[SittingRecord]):
             "hypotheses, which a sitting builds on its own training rows,", hypotheses, ["scores", "stumps"]
         )
         settings = _settings(alpha, epsilon, batch_size, n_batches)
+        require_room(as_table(X))
         labels = binary_labels(y, X)
         whole_number("seed", seed, 0)
         ids = None if ids is None else aligned("ids", ids, X)

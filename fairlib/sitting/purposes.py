@@ -43,8 +43,8 @@ class Teaching:
         require_both_labels(labels)
         listed, settings = prepare(X, labels, hypotheses, "accurate", settings, record.seed)
         # Constants as for 2,000 rounds, so that twenty batches of labels do not wash out the warm start.
-        rate, penalty = replace(settings, n_rounds=2000).constants(listed)
-        plain = plain_settings(replace(settings, learning_rate=rate, penalty=penalty))
+        rate, _ = replace(settings, n_rounds=2000).constants(listed)
+        plain = plain_settings(replace(settings, learning_rate=rate, n_draws=settings.draws(listed)))
         return replace(record, settings=plain, held_out=held_out.tolist(), hypotheses=to_plain(listed))
 
     @property

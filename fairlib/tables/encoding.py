@@ -7,12 +7,13 @@ Any other column is *text*; a gap is one more category, and a category that is u
 """
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats, Table
-from .._utils.checks import as_table, require_columns
+from .._utils.arrays import Floats
+from .._utils.checks import require_columns
 
 MOST_CATEGORIES = 30
 MISSING = "(missing)"
@@ -99,6 +100,11 @@ def learn_columns(table: pd.DataFrame, most_categories: int = MOST_CATEGORIES) -
     return [Column.learn(values, most_categories) for _, values in table.items()]
 
 
+def sample_of(table: pd.DataFrame) -> pd.DataFrame:
+    """Take a few thousand rows from all over a table."""
+    return table.iloc[:: len(table) // 2000 + 1]
+
+
 def read_columns(columns: list[Column], table: pd.DataFrame) -> Floats:
     """Read a table as numbers, with a row for each of `columns`, which are found by name."""
     require_columns(table, [column.name for column in columns])
@@ -110,12 +116,15 @@ def regressors_of(columns: list[Column], numbers: Floats) -> Floats:
     return np.vstack([column.regressors(row) for column, row in zip(columns, numbers, strict=True)])
 
 
-def row_draws(columns: list[Column], X: Table, seed: int) -> Floats:
-    """Draw a uniform number for each row, from the seed and its values alone: not its position or dtypes."""
-    table = as_table(X)
+def row_hashes(columns: list[Column], table: pd.DataFrame) -> Any:
+    """Hash each row's values alone, and not its position or its dtypes."""
     require_columns(table, [column.name for column in columns])
     plain = {c.name: as_words(table[c.name]).array if c.levels else c.read(table) + 0.0 for c in columns}
-    hashes = pd.util.hash_pandas_object(pd.DataFrame(plain), index=False).to_numpy()
+    return pd.util.hash_pandas_object(pd.DataFrame(plain), index=False).to_numpy()
+
+
+def draws_from(hashes: Any, seed: int) -> Floats:
+    """Turn each hash into a uniform number, which depends on that hash and the seed alone."""
     salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
     return (pd.util.hash_array(hashes ^ salt) >> 11) / 2**53
 

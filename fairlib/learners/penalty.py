@@ -1,0 +1,56 @@
+"""The default penalty C. This rule is ours, and rests on measurements alone.
+
+The labels pull on a gap in proportion to the batch size k, and a complaint pushes back by C. Once C is below
+that pull, nearly every round draws a complaint, and the policy stays unfair. No fixed C is enough everywhere,
+since the pull is harder where the labels are easier to predict. So C starts at a floor, and rises when
+complaints crowd out the quiet rounds:
+
+    C = max(the floor, k/5 × the rounds with a complaint ÷ (1 + those without))
+
+Two adjustments keep that right at either end. A batch of five has so few pairs that even an unfair policy
+often passes, so below ten people the factor k/5 gives way to a larger one. And a batch of a hundred nearly
+always holds some violation, so the rise stops at 2k, or at 50 if that is more. Beyond that, each complaint
+would throw the policy to the other side.
+"""
+
+from .._utils.arrays import Floats
+from ..game import Batch, Complaint, Settings
+from .reduction import OnlineLearner, Reduction
+
+
+class RisingPenalty:
+    """The rule above, with its two counts."""
+
+    def __init__(self, floor: float, batch_size: int) -> None:
+        self._k = batch_size
+        self._floor = floor
+        self._complaints = 0
+        self._quiet = 1
+
+    @property
+    def value(self) -> float:
+        for_small_batches = 2 * (10 / max(self._k, 5)) ** 3  # 16 for five people, and 2 for ten
+        rise = max(self._k / 5, for_small_batches) * self._complaints / self._quiet
+        return max(self._floor, min(rise, 2 * max(self._k, 25)))
+
+    def after(self, complained: bool) -> float:
+        """Count one more round, and return C."""
+        self._complaints += complained
+        self._quiet += not complained
+        return self.value
+
+
+class RisingReduction(Reduction):
+    """The reduction with that rule. A penalty that somebody has chosen stays fixed, as does the proofs'."""
+
+    _rising: RisingPenalty | None = None
+
+    def __init__(self, online: OnlineLearner, penalty: float, settings: Settings) -> None:
+        super().__init__(online, penalty)
+        if settings.penalty is None and settings.learning_rate != "theory":
+            self._rising = RisingPenalty(penalty, settings.batch_size)
+
+    def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
+        if self._rising and self.penalty == self._rising.value:  # a subclass may have set its own
+            self.penalty = self._rising.after(complaint is not None)
+        super().update(batch, labels, complaint)
