@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, Self
+from html import escape
+from typing import Any, NoReturn, Self
 
 import numpy as np
 import pandas as pd
@@ -11,10 +13,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ._utils.arrays import Floats, Label, Table, Values
-from ._utils.checks import aligned, as_pandas, as_table, listing, whole_number
+from ._utils.checks import aligned, as_given, as_table, listing, whole_number, within_limit
 from ._utils.migrations import pickled_estimator
-from ._utils.recoding import positive_code
 from ._utils.trust import trusting
+from .evaluation.account import account_of
 from .evaluation.certificate import Certificate, certify_game
 from .game import IID, Arrivals, Auditor, Game, LearnerClass, Settings
 from .hypotheses import HypothesisClass
@@ -31,13 +33,14 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A randomised binary classifier that learns from labels and from an auditor's complaints.
 
     This is the whole method behind scikit-learn's interface. `fit` draws batches from the rows, with
-    replacement, and shows each to the auditor. X may hold text columns and gaps.
+    replacement, and shows each to the auditor. X may hold text columns and gaps. A fitted model displays
+    what ran, and how it went.
 
     Parameters
     ----------
     auditor
         A function `(batch, probabilities)` that returns None, or two positions in the batch. With None in its
-        place, nobody complains.
+        place, nobody complains. An auditor knows about people, so a fitted model is pickled without it.
     learner
         "remembering", "hedge", "ftpl" (the paper's learner), a learner's class, or a ready learner.
     hypotheses
@@ -56,7 +59,8 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     start
         "uniform", or "accurate" to start from the hypotheses that fit the labels best.
     positive
-        The label whose chance is judged. By default it is the second of two.
+        The label whose chance is judged, as `fit` receives it. By default it is the second of two. Under
+        full feedback the game treats both alike, so it can be left out.
     random_state
         The seed. None draws a new one.
     feedback
@@ -64,7 +68,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     arrivals
         A function `(X, y, rng)` that makes the game's arrivals from the 0/1 labels. None draws them i.i.d.
     trust
-        True accepts input that would be refused as suspect, such as numbers on another scale.
+        True accepts a training table that would be refused as suspect. Trust in new rows is given with them.
 
     Attributes
     ----------
@@ -109,6 +113,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     arrivals: Callable[..., Arrivals] | None = None
     n_draws: int | None = None
     trust: bool = False
+    _account = ""  # until it is fitted
 
     def fit(self, X: Table, y: Values) -> Self:
         """Play the game on these people. If it fails, the model stays as it was.
@@ -131,21 +136,26 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise TypeError(f"auditor must be None or a function; got {self.auditor!r}.")
         seed = secrets.randbits(128) if self.random_state is None else self.random_state
         whole_number("random_state", seed, 0)
-        X = as_pandas(X)
-        table = as_table(X)
-        people = X if isinstance(X, pd.DataFrame | np.ndarray) else table.to_numpy()
-        schema = Schema.of(people, table)
+        within_limit("arrivals (n_rounds × batch_size)", self.n_rounds * self.batch_size)
+        people = as_given(X)
+        table = as_table(people)
         outcomes = _outcomes(y, people)
         classes, positive = _two_classes(outcomes, self.positive)
         labels = outcomes == classes[positive]
 
         hypotheses, settings = prepare(people, labels, self.hypotheses, self.start, settings, seed)
+        schema = Schema.of(people, table)
         rng = np.random.default_rng([seed, 1])
         arrivals = self.arrivals(people, labels.astype(int), rng) if self.arrivals else IID(people, labels)
+        is_pipeline = isinstance(getattr(hypotheses, "read", None), AsGiven)
+        checked = (
+            table.select_dtypes("number") if is_pipeline else table
+        )  # a pipeline may read text, or drop it
         with trusting(self.trust):
-            check_columns(table, labels)
-            warn_of_giveaways(table, labels)
+            check_columns(checked, labels)
+            warn_of_giveaways(checked, labels)
             game = Game(hypotheses, learner, arrivals, settings, seed).play(self.auditor, progress=True)
+        account = account_of(game)
 
         self.game_ = game
         self.history_ = game.history
@@ -160,9 +170,10 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._seed = seed
         self._schema = schema
         self._typical = typical_people(schema.columns, table)
-        if isinstance(getattr(hypotheses, "read", None), AsGiven):
+        if is_pipeline:
             self._typical = in_own_values(self._typical, table)
         self._evidence = _evidence_of(game)
+        self._account = account
         return self
 
     def _settings(self) -> Settings:
@@ -173,30 +184,32 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.n_rounds,
             self.penalty,
             self.learning_rate,
-            Settings.n_draws if self.n_draws is None else self.n_draws,
+            self.n_draws,
             feedback=self.feedback,
             exploration=self.exploration,
         )
 
-    def predict_proba(self, X: Table) -> Floats:
+    def predict_proba(self, X: Table, *, trust: bool = False) -> Floats:
         """Give each person the average policy's chances.
 
         Parameters
         ----------
         X
             The table, with a row for each person.
+        trust
+            True accepts rows that would be refused as suspect, such as numbers on another scale.
 
         Returns
         -------
         array
             A row for each person, and a column for each of `classes_`.
         """
-        return self.model_.predict_proba(X, trust=self.trust)
+        return self.model_.predict_proba(X, trust=trust)
 
-    def predict(self, X: Table, cutoff: float | None = None) -> Any:
+    def predict(
+        self, X: Table, cutoff: float | None = None, *, ids: Values | str | None = None, trust: bool = False
+    ) -> Any:
         """Draw each person's decision from the chances.
-
-        A row's draw comes from the seed and its own values, so it is the same alone as in a batch.
 
         Parameters
         ----------
@@ -204,15 +217,20 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             The table, with a row for each person.
         cutoff
             Say yes from this chance up, in place of drawing. That undoes the fairness.
+        ids
+            A column's name, or an id for each row, as for `FairModel.predict`. A person's draw is then the
+            same in every call.
+        trust
+            As for `predict_proba`.
 
         Returns
         -------
         array
             One of `classes_` for each person.
         """
-        return self.model_.predict(X, cutoff=cutoff, trust=self.trust).astype(self.classes_.dtype)
+        return self.model_.predict(X, ids, cutoff=cutoff, trust=trust).astype(self.classes_.dtype)
 
-    def score(self, X: Table, y: Values, sample_weight: Any = None) -> float:
+    def score(self, X: Table, y: Values, sample_weight: Any = None, *, trust: bool = False) -> float:
         """Measure the expected accuracy of the drawn decisions.
 
         Parameters
@@ -223,18 +241,22 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             Each row's true label.
         sample_weight
             A weight for each row.
+        trust
+            As for `predict_proba`.
 
         Returns
         -------
         float
             One minus the expected error.
         """
-        probabilities = self.predict_proba(X)
-        y = _outcomes(y, X if isinstance(X, pd.DataFrame) else probabilities)
+        people = as_given(X)
+        probabilities = self.predict_proba(people, trust=trust)
+        y = _outcomes(y, people)
+        weights = None if sample_weight is None else aligned("sample_weight", sample_weight, people)
         if unknown := set(y.tolist()) - set(self.classes_.tolist()):
             raise ValueError(f"y holds {listing(unknown)}, but the classes are {listing(self.classes_)}.")
         right = np.where(y == self.classes_[1], probabilities[:, 1], probabilities[:, 0])
-        return float(np.average(right, weights=sample_weight))
+        return float(np.average(right, weights=weights))
 
     @property
     def model_(self) -> FairModel:
@@ -253,13 +275,40 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         super().__setstate__(pickled_estimator(state, Schema))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in super().__getstate__().items() if name != "game_"}
+        state = {name: value for name, value in super().__getstate__().items() if name != "game_"}
+        if "policy_" in state:  # an unfitted one is pickled on its way to a worker, which needs all of it
+            state |= {name: left_behind for name in ("auditor", "arrivals") if state.get(name) is not None}
+        return state
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Copy all but the game. A copy is not passed around as a pickle is, so it keeps its auditor."""
+        copy = type(self).__new__(type(self))
+        copy.__dict__.update(deepcopy({k: v for k, v in vars(self).items() if k != "game_"}, memo))
+        return copy
+
+    def __repr__(self, **options: Any) -> str:
+        return f"{super().__repr__(**options)}\n{self._account}".strip()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Put the account of the game below scikit-learn's diagram."""
+        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
+        if "text/html" in bundle:
+            bundle["text/html"] += f"<p>{escape(self._account)}</p>"
+        return bundle
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+
+def left_behind(*_: Any) -> NoReturn:
+    """Stand in a pickle for an auditor or for arrivals, either of which may hold the whole table."""
+    raise ValueError(
+        "A fitted model is pickled without its auditor and its arrivals, since they may hold people's "
+        "values. To fit it again, give them back, as in set_params(auditor=auditor)."
+    )
 
 
 def _evidence_of(game: Game) -> Certificate | str:
@@ -294,8 +343,10 @@ def _two_classes(y: Any, positive: Label | None) -> tuple[Any, int]:
     if isinstance(values[0], str) != isinstance(values[1], str):
         raise ValueError(f"y mixes a word with a number: {listing(values)}. Use two of one kind.")
     classes = np.sort(values)
-    if positive is not None and classes.tolist() == [0, 1]:
-        positive = positive_code(positive)
     if positive is not None and positive not in classes.tolist():
-        raise ValueError(f"positive={positive!r} is not among the labels {listing(classes)}.")
+        raise ValueError(
+            f"positive={positive!r} is not among the labels {listing(classes)}. It must name a value of the "
+            "y that fit receives, and scikit-learn's ensembles and cross_val_predict recode y as 0 and 1. "
+            "Under full feedback you can leave positive out. Otherwise pass y == your positive label."
+        )
     return classes, 1 if positive is None else classes.tolist().index(positive)

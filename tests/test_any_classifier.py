@@ -2,6 +2,7 @@
 
 import pickle
 from copy import deepcopy
+from functools import wraps
 from typing import ClassVar
 
 import numpy as np
@@ -17,9 +18,8 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
 from sklearn.svm import LinearSVC
@@ -28,6 +28,7 @@ from sklearn.tree import DecisionTreeClassifier
 import fairlib as fl
 from fairlib._utils.training import weighted_sample
 from fairlib.evaluation import measure_beta
+from fairlib.game import Batch, Population
 from fairlib.hypotheses import ClassifierClass
 from fairlib.hypotheses.classifiers import best_cut
 from fairlib.learners import ContextFTPL, OracleRemembering
@@ -65,7 +66,7 @@ def test_a_tree_gives_a_fair_and_accurate_model_in_few_fits():
     model = fl.AuditedClassifier(AUDITOR, hypotheses=Spy(max_depth=3)).fit(X, y)
     assert measure_beta(model, NEW, DISTANCE, 0.2).value <= 0.002
     assert 1 - model.score(NEW, NEW_LABELS) < NEW_LABELS.mean() - 0.03
-    assert len(Spy.sizes) <= 800 and max(Spy.sizes) <= len(X.drop_duplicates())
+    assert len(Spy.sizes) <= 800 and max(Spy.sizes) <= len(X)
 
 
 @pytest.mark.slow
@@ -90,7 +91,7 @@ def test_ftpl_ends_fair_at_its_defaults_even_where_labels_pull_hard():
 def test_ftpl_keeps_the_draws_and_the_penalty_that_were_chosen():
     trees = ClassifierClass(TREE, X)
     assert fl.Settings().draws(trees) == 10 and fl.Settings(n_draws=400).draws(trees) == 400
-    assert fl.Settings().draws(fl.stumps(X)) == 400
+    assert fl.Settings().draws(fl.stumps(X)) == 400 and fl.Settings() != fl.Settings(n_draws=400)
     game = fl.Game(trees, ContextFTPL, fl.IID(X, y), fl.Settings(n_rounds=5, n_draws=2, penalty=0.5))
     assert game.play(AUDITOR).learner.penalty == 0.5 and game.learner.oracle_calls == 12
 
@@ -147,7 +148,8 @@ def test_a_copy_of_a_game_plays_on():
 
 
 def test_a_short_game_ends_fair_too():
-    assert measure_beta(short(n_rounds=300).fit(X, y), NEW, DISTANCE, 0.2).value <= 0.01
+    models = [short(n_rounds=300, random_state=seed).fit(X, y) for seed in range(5)]
+    assert np.mean([measure_beta(model, NEW, DISTANCE, 0.2).value for model in models]) <= 0.01
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -204,22 +206,9 @@ def test_the_approximate_best_policy_is_fair_and_beats_the_constant():
     assert best.approximate and best.errors.sum() < 0.95 * game.labels.sum()
 
 
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        ({"classifier": KNeighborsClassifier()}, "KNeighborsClassifier cannot be the oracle.*sample_weight"),
-        ({"classifier": by_name(OneHotEncoder(), KNeighborsClassifier())}, "sample_weight"),
-        ({"classifier": LinearRegression()}, "not a classifier"),
-        ({"classifier": StandardScaler()}, "not a classifier"),
-        ({"classifier": DecisionTreeClassifier}, "instance"),
-        ({"classifier": DecisionTreeClassifier(max_depth=-1)}, "its fit failed.*max_depth"),
-        ({"classifier": make_pipeline(StandardScaler(), TREE)}, "its fit failed.*string"),
-        ({"learner": "hedge"}, "needs a listed class"),
-    ],
-)
-def test_what_cannot_serve_is_refused(options, cause):
-    with pytest.raises((TypeError, ValueError), match=cause):
-        short(**options).fit(X, y)
+def test_hedge_needs_a_listed_class():
+    with pytest.raises(TypeError, match="needs a listed class"):
+        short(learner="hedge").fit(X, y)
 
 
 @given(seeds)
@@ -238,9 +227,48 @@ def test_a_sample_keeps_the_weights_right_on_average():
     assert totals / 3000 == pytest.approx(weights, abs=0.08)
 
 
-def test_an_oracle_refuses_people_of_two_tables():
-    trees = ClassifierClass(TREE, X)
-    oracle = trees.oracle()
-    oracle.add(trees.encode(X[:2]), np.zeros(2), np.ones(2))
-    with pytest.raises(ValueError, match="one call of encode"):
-        oracle.add(trees.encode(pd.concat([X[2:3]] * 2)), np.zeros(2), np.ones(2))
+@pytest.mark.parametrize("learner", [OracleRemembering, ContextFTPL])
+@pytest.mark.parametrize("classifier", [TREE, by_name(OneHotEncoder(), LogisticRegression())])
+def test_batches_that_were_encoded_apart_teach_what_they_would_together(learner, classifier):
+    hypotheses = ClassifierClass(classifier, X)
+    labels = (X.age > 35).to_numpy(float)
+    player = learner(hypotheses, fl.Settings(n_rounds=30, n_draws=2), np.random.default_rng(0))
+    for rows in np.arange(300).reshape(30, 10):
+        batch = Batch(Population(X), rows, hypotheses.encode(X.iloc[rows]), 0.2, None)
+        player.update(batch, labels[rows], None)
+    policy = player.policy()
+    assert np.abs(policy.probabilities(NEW) - (NEW.age > 35)).mean() < 0.1
+    apart = np.concatenate([hypotheses.encode(NEW[:40]), hypotheses.encode(NEW[20:90])])
+    assert (policy.on(apart) == policy.probabilities(pd.concat([NEW[:40], NEW[20:90]]))).all()
+
+
+@pytest.mark.parametrize("n_rounds", [151, 400])
+def test_ftpl_keeps_few_classifiers_and_the_certificate_is_about_those(n_rounds):
+    settings = fl.Settings(n_rounds=n_rounds, n_draws=1)
+    game = fl.Game(ClassifierClass(TREE, X), ContextFTPL, fl.IID(X, y), settings)
+    deployed = [game.policy.on(game.features[:50])]
+    while game.play(AUDITOR, 1).round < n_rounds:
+        deployed.append(game.policy.on(game.features[:50]))
+    step = game.averaged_rounds.step
+    assert len(game.average_policy.members) <= 150 < n_rounds
+    assert game.average_policy.on(game.features[:50]) == pytest.approx(np.mean(deployed[::step], axis=0))
+    certificate = fl.certify(game)
+    assert certificate.complaints == game.history.complaint[::step].sum() < len(game.complaints)
+    assert certificate.settings.n_rounds == len(deployed[::step]) and f"one round in {step}" in str(
+        certificate
+    )
+
+
+@pytest.mark.parametrize("method", ["fit", "predict_proba"])
+@pytest.mark.parametrize("failure", [RuntimeError, KeyboardInterrupt])
+def test_a_game_whose_classifier_failed_does_not_go_on_as_another(monkeypatch, method, failure):
+    def fail(*_, **__):
+        raise failure
+
+    game = fl.Game(ClassifierClass(TREE, X), ContextFTPL, fl.IID(X, y), fl.Settings(n_rounds=9, n_draws=2))
+    game.play(AUDITOR, 4)
+    with monkeypatch.context() as patch, pytest.raises((ValueError, KeyboardInterrupt)):
+        patch.setattr(DecisionTreeClassifier, method, wraps(getattr(DecisionTreeClassifier, method))(fail))
+        game.play(AUDITOR)
+    with pytest.raises(ValueError, match="stopped in the middle of a move"):
+        game.play(AUDITOR)

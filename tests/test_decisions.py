@@ -13,14 +13,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import get_scorer, roc_auc_score
 from sklearn.model_selection import (
     FixedThresholdClassifier,
-    KFold,
     TunedThresholdClassifierCV,
-    cross_val_predict,
 )
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import fairlib as fl
+from fairlib.hypotheses import expected_error
 from fairlib.job import Job, JobResults
 from fairlib.sweep import ScorecardPlan
 from fairlib.tables import assign_roles, split_rows
@@ -143,24 +142,60 @@ def test_classes_are_in_scikit_learns_order(begin):
         assert get_scorer("roc_auc")(model, X, labels) == pytest.approx(roc_auc_score(y, model.chances(X)))
 
 
-@pytest.mark.parametrize(("labels", "positive"), [([2, 1], 1), ([0, 1], 1), (["z", "a"], "a")])
-def test_recoded_labels_play_the_same_game(labels, positive):
-    named, folds = np.take(labels, y), KFold(2)
-    estimator = fl.AuditedClassifier(by_age(NUMBERS), hypotheses="stumps", n_rounds=30, positive=positive)
-    estimator.set_params(feedback="one-sided")  # so that it matters which class is which
-    found = cross_val_predict(estimator, NUMBERS, named, cv=folds, method="predict_proba")
-    train, test = next(folds.split(X))
-    direct = estimator.fit(NUMBERS.iloc[train], named[train]).predict_proba(NUMBERS.iloc[test])
-    np.testing.assert_allclose(found[test], direct)
-    voting = VotingClassifier([("ours", estimator)], voting="soft").fit(NUMBERS.iloc[train], named[train])
-    np.testing.assert_allclose(voting.predict_proba(NUMBERS.iloc[test]), direct)
+@pytest.mark.parametrize("labels", [[2, 1], ["z", "a"]])
+def test_an_ensemble_that_recodes_the_labels_gets_the_right_class(labels):
+    named = np.take(labels, y)
+    estimator = fl.AuditedClassifier(by_age(NUMBERS), hypotheses="stumps", n_rounds=100)
+    direct = estimator.fit(NUMBERS, named).predict_proba(NUMBERS)
+    voting = VotingClassifier([("ours", estimator)], voting="soft").fit(NUMBERS, named)
+    np.testing.assert_allclose(voting.predict_proba(NUMBERS), direct)
+    with pytest.raises(ValueError, match=r"the y that fit receives.* leave positive out"):
+        voting.set_params(ours__positive=labels[0]).fit(NUMBERS, named)
 
 
-@pytest.mark.slow
-def test_a_worker_that_cannot_see_the_recoding_refuses():
-    estimator = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2, positive=1)
-    with pytest.raises(ValueError, match="positive=1 is ambiguous"):
-        cross_val_predict(estimator, NUMBERS, 2 - y, cv=2, method="predict_proba", n_jobs=2)
+@pytest.mark.parametrize(
+    ("labels", "positive", "method"),
+    [
+        ([1, 0], 0, "batches"),
+        (["bad", "good"], "GOOD", "interview"),
+        ([2, 1], 1, "scorecard"),
+        (["good", "bad"], "bad", "repair"),
+        (["no", "yes"], True, "batches"),  # as YAML reads the word
+        (["Y", "N"], False, "batches"),
+    ],
+)
+def test_a_jobs_model_speaks_in_the_labels_own_values(tmp_path, labels, positive, method):
+    table = X.assign(status=pd.Series(np.take(labels, y)).mask(X.index == 3), score=SCORE)
+    scored = {"prediction": "score"} if method == "repair" else {"drop": ["score"]}
+    study = assign_roles(table, "status", positive=positive, similar_on=["income"], **scored)
+    JobResults(Job(study, method=method, n_questions=2, n_rounds=200)).write(tmp_path, table)
+    model = fl.load_model(tmp_path / "model.json")
+    assert repr(model.classes_.tolist()) == repr(sorted(labels)) and model.positive == labels[1]
+    assert (model.predict(table) == np.take(labels, y)).mean() > 0.55
+    assert ((model.predict(table) == labels[1]) == pd.read_csv(tmp_path / "predictions.csv").decision).all()
+
+
+def test_a_jobs_model_of_scores_alone_keeps_its_positive(tmp_path):
+    table = X.assign(score=SCORE)
+    study = assign_roles(table, None, positive=0, prediction="score", similar_on=["income"])
+    model = JobResults(Job(study, n_questions=1)).model
+    assert model.positive == 0 and (model.predict(X)[SCORE > 0.7] == 0).all()
+
+
+@pytest.mark.parametrize("shuffled", [["y", "weights"], ["weights"]])
+def test_one_rule_pairs_everything_with_the_rows(shuffled):
+    people = X.sample(300, random_state=0)
+    given = {
+        "y": y[people.index],
+        "weights": 1 + 50 * (y == (X.age > 40))[people.index] * (people.income > 3000),
+    }
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=50).fit(X, y)
+    others = given | {name: given[name].sort_index() for name in shuffled}
+    assert model.score(people, *others.values()) == model.score(people, *given.values())
+    chances = pd.Series(model.predict_proba(people)[:, 1], people.index)
+    assert expected_error(chances, others["y"]) == pytest.approx(1 - model.score(people, given["y"]))
+    with pytest.raises(ValueError, match="index of sample_weight does not match"):
+        model.score(people, given["y"], given["weights"].reset_index(drop=True))
 
 
 def test_an_explanation_names_the_outcome_and_the_decision(tmp_path):
@@ -170,9 +205,9 @@ def test_an_explanation_names_the_outcome_and_the_decision(tmp_path):
     model = fl.load_model(tmp_path / "model.json")
     chances = pd.Series(model.chances(X))
     just_below = model.explain(X.loc[chances[chances < 0.5].idxmax()])
-    assert 0.495 < just_below.chance < 0.5 and just_below.decision == 0
+    assert 0.495 < just_below.chance < 0.5 and just_below.decision == "repaid"
     assert "chance of a default is 49." in str(just_below)
-    assert str(just_below).endswith("That is below the cut-off of 50%, so the decision is no.")
+    assert str(just_below).endswith("That is below the cut-off of 50%, so the decision is “repaid”.")
 
 
 def test_an_explanation_gives_the_lotterys_decision():

@@ -1,14 +1,18 @@
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
+from instances import by_age
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import fairlib as fl
+from fairlib.tables.encoding import Column
 
 pytestmark = pytest.mark.versions
 
@@ -135,3 +139,53 @@ def test_rules_see_columns_under_the_names_that_fit_saw(X, y, names):
     model = quick(hypotheses=rules).fit(X, y)
     for table in (X, X.iloc[:, ::-1], X.to_numpy()):
         assert (model.predict_proba(table)[:, 1] == model.policy_.probabilities(X)).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({}, "Remembering played 100 rounds of 10 people, and {} of them drew a complaint"),
+        ({"hypotheses": DecisionTreeClassifier(max_depth=1)}, "OracleRemembering played"),
+        ({"learner": "ftpl", "batch_size": 2}, "ContextFTPL played 100 rounds of 2 people, and {} of them"),
+        ({"learner": "hedge", "feedback": "one-sided"}, "Hedge, under one-sided feedback, played"),
+        ({"auditor": lambda *_: None}, "and 0 of them drew a complaint"),
+        ({"auditor": None}, "there was no auditor"),
+    ],
+)
+def test_a_fitted_model_says_what_ran_and_how_it_went(X, y, options, said):
+    model = quick(**{"auditor": by_age(X)} | options)
+    assert "played" not in repr(model)
+    model.fit(X, y)
+    arrived = model.game_.rows.ravel()
+    people, labels = X.iloc[arrived], y.iloc[arrived]
+    cautious = fl.cautious_policy(fl.stumps(X), people, labels).probabilities(people)
+    for shown in (repr(pickle.loads(pickle.dumps(model))), *model._repr_mimebundle_().values()):
+        assert said.format(model.history_.complaint.sum()) in shown
+        assert f"error is {1 - model.score(people, labels):.3f}" in shown
+        found = float(re.search(r"cautious policy, .* has (0\.\d+)", shown)[1])
+        assert found == pytest.approx(np.abs(cautious - labels).mean(), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [
+        ({"hypotheses": "scores"}, "votes"),
+        ({"hypotheses": "stumps"}, "votes"),
+        ({"hypotheses": DecisionTreeClassifier()}, "inputs of a classifier"),
+        ({"n_draws": 10**9}, "draws in a round"),
+        ({"n_rounds": 10**9}, "arrivals"),
+    ],
+)
+def test_a_limit_refuses_before_the_whole_table_is_read(monkeypatch, options, limit):
+    def learn(cls, values, *more):
+        assert len(values) < 5000
+        return plain(values, *more)
+
+    plain = Column.learn
+    monkeypatch.setattr(Column, "learn", classmethod(learn))
+    column = np.random.default_rng(0).random(1_500_000, np.float32)
+    vast = pd.DataFrame(np.broadcast_to(column[:, None], (len(column), 700)), copy=False)
+    with pytest.raises(ValueError, match=f"Too many {limit}"):
+        quick(**options).fit(vast, column > 0.5)
+    with pytest.raises(ValueError, match="Too many votes"):
+        fl.Sitting.teach(vast, column > 0.5, folder=None)

@@ -2,14 +2,21 @@
 
 import pickle
 import re
+from copy import deepcopy
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from instances import answer_all, loans
 from screens import page, words_of
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 import fairlib as fl
 from fairlib.classroom import Lesson, Lobby, Reveal
@@ -105,3 +112,68 @@ def test_students_codes_are_private(tmp_path):
     (tmp_path / ".names").mkdir(0o755)
     Names(tmp_path, "a browser").enter("a student")
     assert (tmp_path / ".names").stat().st_mode & 0o077 == 0
+
+
+def own_values_in(pickled):
+    """Search the bytes for anybody's address, job or income."""
+    incomes = [np.array(income, order).tobytes() for income in X.income for order in ("<f8", ">f8")]
+    return [value for value in [b"example.org", b"astronaut", *incomes] if value in pickled]
+
+
+FORMS = {
+    "plain": lambda: X,
+    "categories": lambda: X.astype({"email": "category"}),
+    "a slice of a category": lambda: X.astype({"email": "category", "job": "category"})[100:],
+    "indexed by name": lambda: X.set_index([X.email.rename("key"), X.job.rename("trade")]),
+    "backed by Arrow": lambda: X.convert_dtypes(dtype_backend="pyarrow"),
+    "Arrow": lambda: pa.table(X),
+}
+
+
+class ByAge:
+    def predict_proba(self, people):
+        chance = np.asarray(people["age"], float) / 100
+        return np.c_[1 - chance, chance]
+
+
+def estimator(table, hypotheses):
+    auditor = fl.SimulatedAuditor(fl.RankDistance(table, ["income", "job"]))
+    return fl.AuditedClassifier(auditor, hypotheses=hypotheses, n_rounds=9).fit(
+        table, y[: len(table)].to_numpy()
+    )
+
+
+PIPELINE = make_pipeline(make_column_transformer((OneHotEncoder(), ["town", "age"])), LogisticRegression())
+PICKLED = {
+    "listed": lambda table: estimator(table, "scores"),
+    "bare classifier": lambda table: estimator(table, LogisticRegression()),
+    "pipeline": lambda table: estimator(table, PIPELINE),
+    "repair": lambda table: fl.Interview.repair(ByAge(), table, folder=None).model,
+    "scorecard": lambda table: fl.Interview.scorecard(table, scores=ByAge(), folder=None).model,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("kind", PICKLED)
+def test_no_pickled_model_holds_anybodys_values(kind, form):
+    table = FORMS[form]()
+    model = PICKLED[kind](table)
+    pickled = pickle.dumps(model)
+    assert own_values_in(pickle.dumps(table)) and not own_values_in(pickled)
+    assert (pickle.loads(pickled).predict_proba(table) == model.predict_proba(table)).all()
+
+
+@pytest.mark.parametrize("distance", [fl.RankDistance(X, ["income"]), fl.auditors.MeritDistance(X, ["age"])])
+def test_the_auditor_stays_behind_and_is_asked_for_again(distance):
+    auditor = fl.SimulatedAuditor(distance)
+    model = fl.AuditedClassifier(auditor, n_rounds=40).fit(X, y)
+    opened = pickle.loads(pickled := pickle.dumps(model))
+    assert not own_values_in(pickled)
+    with pytest.raises(ValueError, match=r"set_params\(auditor=auditor\)"):
+        opened.fit(X, y)
+    for again in (
+        opened.set_params(auditor=auditor),
+        deepcopy(model),
+        pickle.loads(pickle.dumps(clone(model))),
+    ):
+        assert again.fit(X, y).history_.equals(model.history_)

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from instances import loans
+from sklearn.compose import make_column_transformer
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 
 import fairlib as fl
 from fairlib.auditors import MeritDistance
@@ -262,3 +264,73 @@ def test_an_explanation_has_units_and_a_name_and_is_found_by_id(tmp_path):
     assert all(part in str(why) for part in ("“repaid”", f"rate: {X.income[3] // 100:g}%", "person A3's"))
     with pytest.raises(ValueError, match="0 rows have the id 'B'"):
         model.explain(table, id="B", ids="ref")
+
+
+def own_pipeline():
+    columns = (OneHotEncoder(handle_unknown="ignore"), ["town"]), ("passthrough", ["income", "age"])
+    return make_pipeline(make_column_transformer(*columns), DecisionTreeClassifier(max_depth=3))
+
+
+@pytest.mark.parametrize(
+    "hypotheses", [own_pipeline(), fl.ListedClass.from_rules({"rich": lambda X: X.income > 2500}, X)]
+)
+@pytest.mark.parametrize("odd", [{"income": 999_999}, {"income": np.nan}, {"town": "Oslo"}], ids=str)
+def test_ones_own_code_gets_an_odd_value_as_it_is_and_nothing_else_is_claimed(hypotheses, odd):
+    model = fl.AuditedClassifier(hypotheses=hypotheses, n_rounds=20, trust=True).fit(X, y)
+    person = X[:1].assign(**odd)
+    assert model.predict_proba(person)[0, 1] == model.policy_.probabilities(person)[0]
+    with pytest.raises(ValueError, match="another unit"):
+        model.predict_proba(X.assign(income=X.income / 1000))
+
+
+def with_outliers():
+    rng = np.random.default_rng(0)
+    incomes = pd.Series(rng.normal(50_000, 9000, 2000).round(), name="income")
+    gains = fl.load_dataset("adult").X.capital_gain
+    return {
+        "five million": (incomes.mask(incomes.index == 0, 5e6), incomes[1:]),
+        "one pound": (incomes.mask(incomes.index == 0, 1), incomes[1:]),
+        "capital gains": (gains[:30_000], gains[30_000:][lambda gain: (gain > 0).cummax()]),
+    }
+
+
+@pytest.mark.parametrize("name", ["five million", "one pound", "capital gains"])
+def test_only_values_near_trainings_own_outliers_are_excused(name, tmp_path):
+    trained, new = (column.to_frame() for column in with_outliers()[name])
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2).fit(trained, trained.index % 2)
+    model = saved(model.model_, tmp_path)
+    for ordinary in (trained, trained[:1], new):
+        model.chances(ordinary)
+    with pytest.warns(UnknownValues, match="1 of 1 rows are out of scale") as said:
+        model.chances(new[:1] / 1000)
+    assert "nearest" not in str(said[0].message) or new.iloc[0, 0] / 1000 < model.schema.columns[0].knots[0]
+    for factor in (1 / 1000, 100):
+        with pytest.raises(ValueError, match="another unit"):
+            model.chances(factor * new[:300])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_split_raises_no_warning(seed):
+    """The shares are rounded, and scaled to run from 0 to 1, as in Communities and Crime."""
+    rng = np.random.default_rng(seed)
+    raw = np.hstack([rng.normal(size=(2000, 40)), rng.gamma(3, size=(2000, 40))])
+    shares = ((raw - raw.min(axis=0)) / np.ptp(raw, axis=0)).round(2)
+    table = np.hstack([shares, rng.lognormal(10, 1.2, (2000, 10))])
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2).fit(table[:1400], np.arange(1400) % 2)
+    assert len(model.predict(table[1400:])) == 600
+
+
+@pytest.mark.parametrize("cause", list(REFUSED)[:4:3])
+def test_trust_in_the_training_table_is_no_trust_in_new_rows(cause):
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2, trust=True).fit(X, y)
+    for use in (model.predict, model.predict_proba, partial(model.score, y=y[:200])):
+        with pytest.raises(ValueError, match=cause):
+            use(REFUSED[cause])
+        use(REFUSED[cause], trust=True)
+
+
+@pytest.mark.parametrize("spelling", ["Risk", " RISK "])
+def test_a_repair_finds_its_scores_in_any_letter_case(tmp_path, spelling):
+    model = saved(fl.Interview.repair("risk", X.assign(risk=SCORES), folder=None).model, tmp_path)
+    new = X.assign(**{spelling: SCORES})
+    assert (model.chances(new) == SCORES).all() and (model.chances(new, scores="risk") == SCORES).all()

@@ -89,3 +89,33 @@ def test_a_booster_is_told_what_to_pass():
         fl.Interview.scorecard(X, scores=Booster(), folder=None)
     with pytest.raises(ValueError, match="Too many twins for a column"):
         fl.twin_report(ByPosition(), X, n_twins=10**9)
+
+
+@pytest.mark.parametrize("shape", [(-1, 1), (-1,)])
+def test_a_model_may_give_the_chance_of_its_second_class_alone(shape):
+    class OneColumn:
+        classes_ = ("no", "yes")
+
+        def predict_proba(self, people):
+            return expit(people.income.to_numpy() / 900 - 3).reshape(shape)
+
+    chances = expit(X.income / 900 - 3)
+    np.testing.assert_allclose(fl.Interview.repair(OneColumn(), X, folder=None).model.chances(X), chances)
+    np.testing.assert_allclose(fl.hypotheses.probabilities_of(OneColumn(), X, "no"), 1 - chances)
+    OneColumn.classes_ = ("no",)
+    with pytest.raises(ValueError, match="knows only the class 'no'"):
+        fl.twin_report(OneColumn(), X)
+
+
+@pytest.mark.parametrize(
+    "arrivals",
+    [
+        lambda table: fl.game.FixedSequence(table, y, [[0, 1]]),
+        lambda table: fl.game.Adversary(table, lambda _: ([0, 1], [0, 1])),
+    ],
+)
+def test_any_arrivals_take_an_arrow_table(arrivals):
+    game = fl.Game(fl.stumps(X), fl.learners.Hedge, arrivals(pa.table(X)), fl.Settings(batch_size=2))
+    assert game.show()[0].people.age.tolist() == X.age[:2].tolist()
+    distances = fl.auditors.distance_matrix(lambda a, b: (a.age - b.age).abs(), pa.table(X[:2]))
+    assert distances[0, 1] == np.ptp(X.age[:2])

@@ -213,7 +213,7 @@ def test_strange_new_rows_are_refused_unless_trusted(X, y, change, doubt):
     model = fl.AuditedClassifier(n_rounds=5).fit(X, y)
     with pytest.raises(ValueError, match=doubt):
         model.predict(change(X))
-    assert len(model.set_params(trust=True).predict(change(X))) == len(X)
+    assert len(model.predict(change(X), trust=True)) == len(X)
 
 
 def test_identifiers_names_and_dates_are_set_aside_and_an_index_of_credit_is_not(X, y):

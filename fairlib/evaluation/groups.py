@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.stats import norm
 
 from .._utils.arrays import Floats, Label, Values
-from .._utils.checks import aligned, as_pandas, as_probabilities, listing, one_of, whole_number
+from .._utils.checks import aligned, as_pandas, as_probabilities, listing, one_of, side_by_side, whole_number
 from ..tables.encoding import MISSING
 
 
@@ -170,9 +170,7 @@ def _difference(rates: Floats, sizes: Floats) -> tuple[float, float, float]:
 
 
 def _in_one_order(**inputs: Any) -> list[Any]:
-    inputs = {
-        name: pd.DataFrame(value) if isinstance(value, dict) else value for name, value in inputs.items()
-    }
+    inputs = {name: side_by_side(name, value) for name, value in inputs.items()}
     indexed = [value for value in inputs.values() if isinstance(value, pd.Series | pd.DataFrame)]
     reference = [*indexed, *inputs.values()][0]
     return [aligned(name, value, reference) for name, value in inputs.items()]

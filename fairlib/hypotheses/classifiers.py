@@ -16,13 +16,15 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from .._utils.arrays import Features, Floats, Table
+from .._utils.arrays import Features, Floats, Ints, Table
 from .._utils.checks import as_table, whole_number
-from .._utils.migrations import pickled_classifier_class
-from .._utils.training import fitted, scores_of, scoring_method, seeded, take, weighted_sample
-from ..tables.inputs import AsNumbers, distinct_rows, reader_for
-from .committee import PERSON, Committee, Member, People, Thresholded
+from .._utils.migrations import pickled_classifier_class, pickled_oracle
+from .._utils.training import fitted, scores_of, scoring_method, take, weighted_sample
+from .._utils.vetting import vetted
+from ..tables.inputs import AsNumbers, reader_for
+from .committee import PERSON, Committee, Member, People, Thresholded, distinct, gathered, joined
 
 MOST_IN_A_DRAW = 1500  # people
 
@@ -35,9 +37,9 @@ class ClassifierClass:
     Parameters
     ----------
     classifier
-        A classifier whose `fit` takes `sample_weight`. It gets percentile ranks and an indicator for each
-        category. A pipeline gets the table itself, and its first steps are fitted only once, to X, as far as
-        they need no labels.
+        A classifier whose `fit` takes `sample_weight`. It gets percentile ranks, and an indicator for each
+        category and for a gap. A pipeline gets the table itself, and its first steps are fitted only once, to
+        X, as far as they need no labels.
     X
         The table, with a row for each person.
     separator_size
@@ -61,15 +63,17 @@ class ClassifierClass:
 
     def __init__(self, classifier: Any, X: Table, separator_size: int = 30, seed: int = 0) -> None:
         whole_number("separator_size", separator_size, 1)
-        self.read, self.classifier = reader_for(seeded(classifier, seed), X)
+        self.read, self.classifier = reader_for(vetted(classifier, seed), X)
         self.seed = seed
         self.separator: Features = np.arange(separator_size)  # places, which each draw fills anew
         self.log_size = separator_size * math.log(2)  # the most that so many people can tell apart
 
     def encode(self, X: Table) -> Features:
-        distinct, rows = distinct_rows(as_table(X))
+        table = as_table(X)
+        keys = pd.util.hash_pandas_object(table, index=False).to_numpy()
+        first, rows = distinct(keys)
         features = np.empty(len(rows), PERSON)
-        features["people"] = People(self.read(distinct))
+        features["people"] = People(self.read(table.iloc[first]), keys[first], np.bincount(rows))
         features["row"] = rows
         return features
 
@@ -84,40 +88,56 @@ class ClassifierClass:
 
 
 class ClassifierOracle:
-    """It keeps c_x for each person, and fits the classifier once for each leader."""
+    """It keeps c_x for each distinct row, and fits the classifier once for each leader."""
 
     def __init__(self, hypotheses: ClassifierClass) -> None:
         self.hypotheses = hypotheses
         self.rng = np.random.default_rng(hypotheses.seed)
-        self.people = People(np.empty(0))
-        self.costs = np.zeros(0)
+        self.people: People | None = None
+        self.totals = np.zeros((0, 2))  # c_x, and the number of examples behind it
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(pickled_oracle(state))
 
     def add(self, features: Features, labels: Floats, weights: Floats) -> None:
-        if not len(self.costs):
-            self.people = features["people"][0]
-            self.costs = np.zeros(self.people.inputs.shape[0])
-        if features["people"][0] is not self.people:
-            raise ValueError("All of an oracle's examples must come from one call of encode.")
-        np.add.at(self.costs, features["row"], weights * (1 - 2 * labels))
+        people, rows = gathered(features)
+        if people is not self.people:
+            rows = self._admit(people)[rows]
+        np.add.at(self.totals[:, 0], rows, weights * (1 - 2 * labels))
+        np.add.at(self.totals[:, 1], rows, 1)
+
+    def _admit(self, people: People) -> Ints:
+        """Make room for another table's people, after those who are known. Returns their places."""
+        places = np.arange(len(people.keys))
+        if self.people:
+            people, (_, places) = joined([self.people, people])
+        self.people = people
+        self.totals = np.pad(self.totals, [(0, len(people.keys) - len(self.totals)), (0, 0)])
+        return places
 
     def leaders(self, noise: Floats) -> Committee:
-        rows = np.flatnonzero(self.costs)
-        inputs = take(self.people.inputs, rows)
-        wins = Counter(self._leader(inputs, self.costs[rows], draw) for draw in noise)
+        rows = np.flatnonzero(self.totals[:, 0])
+        if self.people and len(rows):
+            inputs = take(self.people.inputs, rows)
+            sizes = np.minimum(self.totals[rows, 1], self.people.counts[rows]).astype(np.intp)
+            wins = Counter(self._leader(inputs, self.totals[rows, 0], sizes, draw) for draw in noise)
+        else:
+            wins = Counter(bool(draw.sum() < 0) for draw in noise)
         return Committee(self.hypotheses, list(wins), np.array(list(wins.values())) / len(noise))
 
-    def _leader(self, inputs: Any, costs: Floats, noise: Floats) -> Member:
-        if not len(costs):
-            return bool(noise.sum() < 0)
+    def _leader(self, inputs: Any, costs: Floats, sizes: Ints, noise: Floats) -> Member:
         np.add.at(costs, self.rng.integers(len(costs), size=len(noise)), noise)
+        # Equal rows share their weight, but each is handed over, since a leaf's least size counts rows.
+        rows = np.arange(len(costs)).repeat(sizes)
         # Noisy leaders are wanted by the thousand, and may be rough, so each is fitted to a sample.
-        kept, weights = weighted_sample(
-            np.abs(costs), MOST_IN_A_DRAW if noise.any() else len(costs), self.rng
-        )
-        labels = costs[kept] < 0
+        most = MOST_IN_A_DRAW if noise.any() else len(rows)
+        kept, weights = weighted_sample(np.abs(costs / sizes)[rows], most, self.rng)
+        labels = costs[rows[kept]] < 0
         if labels.all() or not labels.any():
             return bool(costs.sum() < 0)
-        model = fitted(self.hypotheses.classifier, inputs, kept, labels, weights)
+        model = fitted(
+            self.hypotheses.classifier, inputs, rows[kept], labels, weights, self.hypotheses.read.GIVEN
+        )
         method = scoring_method(model)
         cut = best_cut(scores_of(model, method, inputs), costs)
         return cut < 0 if math.isinf(cut) else Thresholded(model, method, cut)

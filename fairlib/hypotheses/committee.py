@@ -1,13 +1,15 @@
 """Policies that mix fitted classifiers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 
 from .._utils.arrays import Bools, Features, Floats, Ints, Table
 from .._utils.migrations import pickled_committee
-from .._utils.training import scores_of, take
+from .._utils.training import scores_of, stacked, take
 
 # A person is encoded as a row of a `People`.
 PERSON = np.dtype([("people", object), ("row", np.intp)])
@@ -33,10 +35,15 @@ Member = Thresholded | bool  # True and False are the constants "always" and "ne
 
 
 class People:
-    """The distinct rows of one table, in the form that the classifier reads."""
+    """The distinct rows of one table, in the form that the classifier reads.
 
-    def __init__(self, inputs: Any) -> None:
+    Each has a hash of its values for a key, and a count of the people who have those values.
+    """
+
+    def __init__(self, inputs: Any, keys: Any, counts: Ints) -> None:
         self.inputs = inputs
+        self.keys = keys
+        self.counts = counts
         self._asked: set[Member] = set()
         self._votes: dict[Member, Any] = {}
 
@@ -60,6 +67,32 @@ class People:
         return everybody[rows]
 
 
+def distinct(keys: Any) -> tuple[Ints, Ints]:
+    """Find the first of each kind among some keys, and the place of each key among those."""
+    return np.flatnonzero(~pd.Series(keys).duplicated()), pd.factorize(keys)[0]
+
+
+def joined(tables: Sequence[People]) -> tuple[People, list[Ints]]:
+    """Join tables that were encoded apart. Returns the whole, and the places in it of each table's rows."""
+    keys = np.concatenate([table.keys for table in tables])
+    first, places = distinct(keys)
+    inputs = take(stacked([table.inputs for table in tables]), first)
+    counts = np.bincount(places, np.concatenate([table.counts for table in tables])).astype(np.intp)
+    ends = np.cumsum([len(table.keys) for table in tables])
+    return People(inputs, keys[first], counts), np.split(places, ends[:-1])
+
+
+def gathered(features: Features) -> tuple[People, Ints]:
+    """Return one table that holds all these people, and their rows in it."""
+    rows = features["row"].copy()
+    source, tables = pd.factorize(features["people"])
+    if len(tables) == 1:
+        return tables[0], rows
+    people, places = joined(list(tables))
+    starts = np.cumsum([0, *map(len, places)])
+    return people, np.concatenate(places)[starts[source] + rows]
+
+
 @dataclass(frozen=True, eq=False)
 class Committee:
     """A mixture of fitted classifiers and constants."""
@@ -69,8 +102,7 @@ class Committee:
     weights: Floats
 
     def on(self, features: Features) -> Floats:
-        people = features["people"][0]
-        rows = features["row"].copy()
+        people, rows = gathered(features)
         probabilities = np.zeros(len(rows))
         for member, weight in zip(self.members, self.weights.tolist(), strict=True):
             probabilities += weight * people.votes(member, rows)

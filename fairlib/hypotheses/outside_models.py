@@ -16,8 +16,12 @@ def probabilities_of(model: Any, X: Table, positive: Label | None = None) -> Flo
     For a model, `positive` names the class; the default is the model's own `positive`, or the last of two.
     """
     if hasattr(model, "predict_proba"):
-        table = np.asarray(model.predict_proba(in_its_order(model, X)))
+        table = np.column_stack([model.predict_proba(in_its_order(model, X))])
+        if table.shape[1] == 1:  # the chance of the second class alone
+            table = np.hstack([1 - table, table])
         classes = list(getattr(model, "classes_", range(table.shape[1])))
+        if len(classes) < 2:
+            raise ValueError(f"This model knows only the class {listing(classes)}. Fit it to both labels.")
         values = table[:, classes.index(positive_class(model, classes, positive))]
     elif hasattr(model, "probabilities"):
         values = model.probabilities(X)

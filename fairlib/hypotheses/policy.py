@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Features, Floats, Table, Values, blocks
+from .._utils.checks import aligned
 
 
 class Deployable(Protocol):
@@ -185,4 +186,7 @@ def expected_error(probabilities: Values, labels: Values) -> float:
     >>> expected_error([0.75, 0.5], [1, 0])
     0.375
     """
+    labels = (
+        aligned("labels", labels, probabilities) if np.ndim(labels) and np.ndim(probabilities) else labels
+    )
     return float(np.abs(np.asarray(probabilities) - np.asarray(labels)).mean())

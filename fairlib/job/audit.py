@@ -1,6 +1,7 @@
 """An audit of a user's own table: who judges, by which method, and the model that comes of it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from ..models import FairModel
 from ..sitting import Sitting
 from ..sitting.file import saved_records
 from ..tables import split_rows
+from ..tables.outcomes import TwoClasses
 from ..tables.roles import Study
 from .runs import FOLDER, Request, distance, replayed, rows_for
 
@@ -157,6 +159,13 @@ class Job:
         Account
             Its `model`, its `train` and `test` rows, its `history`, and how it was run.
         """
+        account = self._account()
+        named = self.study.classes
+        if not self.study.roles["label"] and named == TwoClasses():  # a replayed model may know better
+            return account
+        return account._replace(model=replace(account.model, classes=named.classes, positive=named.positive))
+
+    def _account(self) -> Account:
         run = self.run
         study = self.study
         if not isinstance(run, Interview | Sitting):

@@ -39,7 +39,7 @@ class Explanation:
     cutoff
         The chance from which the model says yes, or None for a lottery.
     decision
-        What `predict` gives.
+        What `predict` gives, or None if that depends on an id that was not given.
     accepted
         Whether that is the positive label.
 
@@ -103,6 +103,8 @@ class Explanation:
             side = "reaches" if self.accepted else "is below"
             rule = f"That {side} the cut-off of {percent(self.cutoff)}, so"
         chance = f"So {who}'s chance of {self.outcome} is {self._shown_chance()}."
+        if self.decision is None:
+            return f"{chance} The decision is drawn by lottery, and depends on the person's id."
         return f"{chance} {rule} the decision is {decision}."
 
     def _shown_chance(self) -> str:

@@ -15,13 +15,14 @@ from .._utils.trust import trusting
 from .._utils.wording import Words
 from ..evaluation.certificate import AnyCertificate
 from ..hypotheses import Deployable
-from ..tables.encoding import MISSING, Column, as_words, row_draws
+from ..tables.encoding import as_words
 from ..tables.outcomes import TwoClasses
 from ..tables.schema import Schema
 from ..tables.spelling import find_columns
 from .explanation import Explanation, leaning
 from .file import read_model, write_model
 from .kinds import Mixture, kind_of
+from .lottery import needs_ids, tickets_by_id, tickets_by_values
 from .repair import Repair, RepairedPolicy, Scores
 from .scorecard import Scorecard
 
@@ -155,7 +156,8 @@ class FairModel:
             The table, with a row for each person.
         ids
             A column's name, or an id for each row. A person's draw then depends on the id alone. Without ids
-            it depends on the row's values, so any change to them is a new lottery.
+            it depends on the row's values, so any change to them is a new lottery. Where many people share
+            their values, it depends on all the rows of the call, and a call of under five needs ids.
         scores, trust
             As for `chances`.
         cutoff
@@ -255,16 +257,17 @@ class FairModel:
         if isinstance(scores, int | float | list | tuple | np.ndarray | pd.Series):
             scores = np.asarray(aligned("the scores", scores if np.ndim(scores) else [scores], person))[rows]
         inputs = self._kind.inputs(person.take(rows, axis=0), scores)
-        (accepted,) = self._accepted(inputs, None if ids is None else names.take(rows), self.cutoff)
-        return replace(
+        explanation = replace(
             self._kind.explain(as_table(inputs)),
             name=None if id is None and ids is None else names[rows[0]],
             outcome=outcome or self.outcome or TwoClasses(self.classes, self.positive).outcome,
             units=self.schema.units,
             cutoff=self.cutoff,
-            decision=self._labels(accepted).item(),
-            accepted=bool(accepted),
         )
+        if ids is None and self.cutoff is None and needs_ids(self.schema, 1):
+            return explanation
+        (accepted,) = self._accepted(inputs, None if ids is None else names.take(rows), self.cutoff)
+        return replace(explanation, decision=self._labels(accepted).item(), accepted=bool(accepted))
 
     def leans_on(self) -> pd.Series:
         """Measure how far a chance moves, on average, if one column alone is somebody else's.
@@ -301,17 +304,15 @@ class FairModel:
 
     def _accepted(self, people: Table, ids: pd.Series | None, cutoff: float | None) -> Bools:
         chances = self._kind.chances(people)
-        return self._draws(people, ids) < chances if cutoff is None else chances >= cutoff
+        if cutoff is not None:
+            return chances >= cutoff
+        if ids is None:
+            return tickets_by_values(self.schema, people, self.seed) < chances
+        return tickets_by_id(ids, self.seed) < chances
 
     def _labels(self, accepted: Bools) -> Any:
         yes = self.classes.index(self.positive)
         return np.array(self.classes)[np.where(accepted, yes, 1 - yes)]
-
-    def _draws(self, people: Any, ids: pd.Series | None) -> Floats:
-        if ids is None:
-            return row_draws(self.schema.columns, people, self.seed)
-        unpadded = ids.str.replace(r"^0+(\d+)$", r"\1", regex=True)  # a spreadsheet adds and drops such zeros
-        return row_draws([Column("id", levels=[MISSING])], unpadded.to_frame("id"), self.seed)
 
 
 def _ids(X: Table, ids: Any) -> pd.Series:

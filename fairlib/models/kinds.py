@@ -1,13 +1,17 @@
 """The three kinds of model. Each knows how it reads new rows, explains a chance, and is stored."""
 
+import warnings
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from .._utils.arrays import Floats, Table
 from ..hypotheses import Deployable
-from ..hypotheses.rules import cuts_of, to_plain
+from ..hypotheses.rules import TableSignals, cuts_of, to_plain
+from ..tables.inputs import AsGiven, AsNumbers
+from ..tables.plausible import UnknownValues
 from ..tables.schema import Schema
 from .explanation import Explanation, explain
 from .repair import RepairedPolicy, Scores
@@ -29,7 +33,18 @@ class Mixture:
         """Check new rows, and return them as `chances` takes them."""
         if scores is not None:
             raise ValueError("Only a repair takes scores. This model needs none.")
-        return self.schema.conform(X, self.unused, cuts_of(self.policy))
+        conform = partial(self.schema.conform, X, self.unused, cuts_of(self.policy))
+        if isinstance(self._reader, Scorecard | TableSignals | AsNumbers):
+            return conform()
+        # The warnings say how our encoding treats an odd value. The user's own code gets it as it is.
+        with warnings.catch_warnings(action="ignore", category=UnknownValues):
+            return conform(any_text=isinstance(self._reader, AsGiven))
+
+    @property
+    def _reader(self) -> Any:
+        """What first looks at a table."""
+        hypotheses = getattr(self.policy, "hypotheses", self.policy)
+        return getattr(hypotheses, "signals", getattr(hypotheses, "read", hypotheses))
 
     @property
     def unused(self) -> list[str]:

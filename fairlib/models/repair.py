@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Features, Floats, Label, Table, Values
-from .._utils.checks import aligned, as_pandas, as_table, listing, require_columns
+from .._utils.checks import aligned, as_pandas, as_table, listing
 from .._utils.trust import refuse
 from ..hypotheses import ListedClass, Policy, probabilities_of
 from ..hypotheses.outside_models import positive_class
@@ -17,6 +17,7 @@ from ..tables.frames import Served
 from ..tables.outcomes import PlainClasses, TwoClasses
 from ..tables.plausible import Usual, check_scale
 from ..tables.schema import Schema
+from ..tables.spelling import find_columns
 
 UNNAMED = "your model's score"
 
@@ -57,7 +58,7 @@ class Repair:
                     "the one that you mean as the scores, and name that one as positive."
                 )
             outcomes = TwoClasses(tuple(classes), positive_class(scores, classes, positive))
-            return cls(UNNAMED, outcomes, fitted=Served.of(scores, X))
+            return cls(UNNAMED, outcomes, fitted=Served.of(X, scores))
         values = _column(scores, X)
         table = as_table(X)
         name = values.name if isinstance(values.name, str) else UNNAMED
@@ -106,13 +107,13 @@ class RepairedPolicy(Policy):
         """Check new people and their scores, and return them side by side."""
         repair = self.repair
         people = self.schema.conform(X, cuts=cuts_of(self))
-        X = self.schema.respelled(X) if isinstance(X := as_pandas(X), pd.DataFrame) else X
+        X = self.schema.respelled(X, repair.column) if isinstance(X := as_pandas(X), pd.DataFrame) else X
         if source is None and not repair.named and repair.column in getattr(X, "columns", []):
             refuse(
                 f"The repair was made from numbers that only bore the name {repair.column!r}, and need not "
                 f"be those in that column. Pass them as scores=, or say scores={repair.column!r}."
             )
-        source = Served(source, self.schema.empty) if _is_model(source) else source
+        source = Served(self.schema.empty, source) if _is_model(source) else source
         inputs = repair.beside(people, repair.scores(source, X, people))
         check_scale(self._signals.columns[0], inputs[repair.column], Usual())
         if self._seem_reversed(inputs.iloc[:: len(inputs) // 2000 + 1]):
@@ -158,8 +159,7 @@ def _is_model(source: Any) -> bool:
 
 def _column(source: Any, X: Table) -> pd.Series:
     if isinstance(source, str):
-        require_columns(as_table(X), [source])
-        return as_table(X)[source]
+        return as_table(X)[find_columns(as_table(X), [source], "scores")[0]]
     if hasattr(source, "predict"):
         raise TypeError(
             f"This {type(source).__name__} has no predict_proba. If its predict gives chances, as a "

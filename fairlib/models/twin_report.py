@@ -93,7 +93,7 @@ def twin_report(
     people = table.iloc[rows].reset_index(drop=True)
     maker = TwinMaker(learn_columns(people), people, people)
 
-    judge = partial(_judged, Served.of(model, X), as_pandas(X), positive, cutoff)
+    judge = partial(_judged, Served.of(X, model), as_pandas(X), positive, cutoff)
     with trusting(trust):
         own, own_decisions = judge(people)
 

@@ -1,6 +1,6 @@
 """A user's model gets every table in the form that it knows, whatever we have made of it meanwhile."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import narwhals as nw
@@ -9,20 +9,60 @@ import pandas as pd
 
 from .._utils.arrays import Table
 from .._utils.checks import as_pandas
+from .anonymous import LEAST_SHARING
 from .encoding import as_words
 
 
 @dataclass(frozen=True, eq=False)
-class Served:
-    """A classifier, `model_`, with an empty table `like` those that it reads."""
+class Form:
+    """The form of the tables that a user's model reads, as a table `like` them that has no rows.
 
-    model_: Any
+    A pandas category lists its values. Where some of those are rare, such as names, a pickle leaves the list
+    out. That column then goes to the model with whatever categories it comes with.
+    """
+
     like: Any
+    private: tuple[Any, ...] = field(default=(), kw_only=True)
 
     @classmethod
-    def of(cls, model: Any, X: Table) -> Self:
+    def of(cls, X: Table, *others: Any) -> Self:
+        # The empty table is built anew, since a slice can keep the whole table's memory or index alive.
+        if isinstance(X, pd.DataFrame):
+            like = pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in X.dtypes.items()})
+            private = tuple(name for name, values in X.items() if _lists_rare_values(values))
+            return cls(like, *others, private=private)
         frame = nw.from_native(X, eager_only=True, pass_through=True)
-        return cls(model, frame.head(0).to_native() if isinstance(frame, nw.DataFrame) else None)
+        if not isinstance(frame, nw.DataFrame):
+            return cls(None, *others)
+        empty = nw.from_dict({name: [] for name in frame.columns}, frame.schema, backend=frame.implementation)
+        return cls(empty.to_native(), *others)
+
+    def __getstate__(self) -> dict[str, Any]:
+        if not self.private:
+            return vars(self)
+        return vars(self) | {"like": self.like.astype(dict.fromkeys(self.private, pd.CategoricalDtype([])))}
+
+    def typed(self, table: pd.DataFrame) -> Any:
+        """Give a pandas table this form."""
+        if isinstance(self.like, pd.DataFrame):
+            return with_dtypes(table, self.like)
+        like = nw.from_native(self.like)
+        frame = nw.from_arrow(nw.from_native(table.reset_index(drop=True)), backend=like.implementation)
+        casts = [nw.col(name).cast(dtype) for name, dtype in like.schema.items() if name in table]
+        return frame.with_columns(casts).to_native()
+
+
+def _lists_rare_values(values: pd.Series) -> bool:
+    return (
+        values.dtype == "category" and not values.cat.ordered and values.value_counts().min() < LEAST_SHARING
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Served(Form):
+    """A classifier, `model_`, that gets every table in its own form."""
+
+    model_: Any
 
     def __getattr__(self, name: str) -> Any:
         if name in ("classes_", "positive"):
@@ -34,14 +74,7 @@ class Served:
 
     def _in_form(self, X: Table) -> Any:
         table = as_pandas(X)
-        if self.like is None or not isinstance(table, pd.DataFrame):
-            return table
-        if isinstance(self.like, pd.DataFrame):
-            return with_dtypes(table, self.like)
-        like = nw.from_native(self.like)
-        frame = nw.from_arrow(nw.from_native(table.reset_index(drop=True)), backend=like.implementation)
-        casts = [nw.col(name).cast(dtype) for name, dtype in like.schema.items() if name in table]
-        return frame.with_columns(casts).to_native()
+        return self.typed(table) if self.like is not None and isinstance(table, pd.DataFrame) else table
 
 
 def in_its_order(model: Any, X: Any) -> Any:
@@ -75,7 +108,7 @@ def with_dtypes(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
 
 def _with_dtype(values: pd.Series, dtype: Any) -> Any:
     if isinstance(dtype, pd.CategoricalDtype):
-        return _as_categories(values, dtype)
+        return _as_categories(values, dtype) if len(dtype.categories) else values.astype("category")
     if dtype.kind not in "iufb":
         return values
     numbers = pd.to_numeric(values.astype(object))

@@ -1,7 +1,10 @@
-"""The form in which a classifier that serves as the oracle gets people."""
+"""The form in which a classifier that serves as the oracle gets people.
+
+A pipeline gets the table as the user gave it. A bare classifier gets numbers, with each column in its place.
+"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -9,43 +12,72 @@ from scipy.sparse import issparse
 from sklearn.pipeline import Pipeline
 
 from .._utils.arrays import Ints, Table, blocks
-from .._utils.checks import as_pandas, as_table, require_columns, within_limit
+from .._utils.checks import as_given, as_table, require_columns, within_limit
 from .._utils.training import split_pipeline
 from .anonymous import anonymous_columns
-from .encoding import Column, read_columns, regressors_of
-from .frames import with_dtypes
+from .encoding import Column, learn_columns, read_columns, regressors_of, sample_of
+from .frames import Form
+
+INPUTS = "inputs of a classifier (rows × encoded columns)"
 
 
 @dataclass(frozen=True, eq=False)
 class AsNumbers:
-    """A bare classifier gets percentile ranks, and an indicator for each category, so any table will do."""
+    """A bare classifier gets percentile ranks and indicators, so any table will do.
 
+    Input j is column j's rank, or the indicator of its commonest category, so that an option which counts
+    the columns still means the same ones. The other categories follow, and then who has a gap.
+    """
+
+    GIVEN: ClassVar = (
+        "A bare classifier gets an array of ranks and indicators, which may be wider than X. If its options "
+        "name or count your own columns, wrap it in make_pipeline, which gets the table itself."
+    )
     columns: list[Column]
     n_steps: int = 200  # of a rank: more would slow a tree, and a histogram's weighted bins very much
+    order: Ints | None = None  # of the regressors
+    with_gaps: tuple[Column, ...] = ()
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> Self:
+        # Learning a vast table's columns takes minutes, and a sample shows at once that it is too large.
+        within_limit(INPUTS, len(table) * sum(c.width for c in learn_columns(sample_of(table))))
+        columns = anonymous_columns(table)
+        is_further = np.concatenate([np.arange(column.width) > 0 for column in columns])
+        with_gaps = tuple(column for column in columns if column.ordered and table[column.name].hasnans)
+        return cls(columns, order=is_further.argsort(kind="stable"), with_gaps=with_gaps)
 
     def __call__(self, table: pd.DataFrame) -> Any:
-        width = sum(column.width for column in self.columns)
-        within_limit("inputs of a classifier (rows × encoded columns)", len(table) * width)
+        width = sum(column.width for column in self.columns) + len(self.with_gaps)
+        within_limit(INPUTS, len(table) * width)
         inputs = np.empty((len(table), width), np.float32)
         for block in blocks(len(table), width):
-            ranks = regressors_of(self.columns, read_columns(self.columns, table.iloc[block]))
-            inputs[block] = np.round(ranks.T * self.n_steps) / self.n_steps
+            people = table.iloc[block]
+            ranks = regressors_of(self.columns, read_columns(self.columns, people))
+            ranks = ranks if self.order is None else ranks[self.order]
+            gaps = [np.isnan(column.numbers(people)) for column in self.with_gaps]
+            inputs[block] = np.round(np.vstack([ranks, *gaps]).T * self.n_steps) / self.n_steps
         return inputs
 
 
 @dataclass(frozen=True, eq=False)
-class AsGiven:
+class AsGiven(Form):
     """A pipeline gets the table as the user gave it. Its `front` is the steps that are fitted already."""
 
-    like: pd.DataFrame  # the table, without its rows
+    GIVEN: ClassVar = (
+        "A pipeline gets the table as you gave it, with any text and gaps, and the labels 0 and 1. Make sure "
+        "that it can be fitted to that alone, or pass its classifier bare, and the table is encoded for you."
+    )
     framed: bool
     front: Pipeline | None
+    flat: bool = False  # whether the table was a plain sequence of texts
 
     def __call__(self, table: pd.DataFrame) -> Any:
         names = list(map(str, self.like.columns))
         require_columns(table, names)
-        given = with_dtypes(table[names].set_axis(self.like.columns, axis=1), self.like)
-        inputs: Any = given if self.framed else given.to_numpy()
+        inputs: Any = self.typed(table[names].set_axis(self.like.columns, axis=1))
+        if not self.framed:
+            inputs = inputs.iloc[:, 0] if self.flat else inputs.to_numpy()
         if self.front is not None:
             inputs = self.front.transform(inputs)
         return inputs.tocsr() if issparse(inputs) else inputs
@@ -55,14 +87,8 @@ def reader_for(classifier: Any, X: Table) -> tuple[AsNumbers | AsGiven, Any]:
     """Return what turns a checked table into a classifier's inputs, and the part that is left to fit."""
     table = as_table(X)
     if not isinstance(classifier, Pipeline):
-        return AsNumbers(anonymous_columns(table)), classifier
-    given = as_pandas(X)
+        return AsNumbers.of(table), classifier
+    given = as_given(X)
     front, rest = split_pipeline(classifier, given)
     framed = isinstance(given, pd.DataFrame)
-    return AsGiven((given if framed else table).head(0).copy(), framed, front), rest
-
-
-def distinct_rows(table: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
-    """Return the table without repeated rows, and the position there of each of its rows."""
-    hashes = pd.util.hash_pandas_object(table, index=False)
-    return table[~hashes.duplicated().to_numpy()], pd.factorize(hashes)[0]
+    return AsGiven.of(given if framed else table, framed, front, given.ndim == 1), rest

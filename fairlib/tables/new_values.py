@@ -13,13 +13,18 @@ from .spelling import GAPS, fold
 TRUTHS = {"true": 1.0, "false": 0.0}
 
 
-def as_in_training(column: Column, values: pd.Series, cuts: Sequence[float]) -> pd.Series:
-    """Put values into training's spelling and precision. If they already are, return `values` itself."""
+def as_in_training(
+    column: Column, values: pd.Series, cuts: Sequence[float], gaps: Sequence[str]
+) -> pd.Series:
+    """Put values into training's spelling and precision. If they already are, return `values` itself.
+
+    `gaps` are the words that stand for a missing value.
+    """
     if column.levels:
         distinct = values.drop_duplicates()
-        if as_words(in_known_spelling(distinct, column.levels)).tolist() == as_words(distinct).tolist():
+        if as_words(in_known_spelling(distinct, column.levels, gaps)).tolist() == as_words(distinct).tolist():
             return values
-        return in_known_spelling(values, column.levels)
+        return in_known_spelling(values, column.levels, gaps)
     if values.dtype.kind == "f":
         return _at_precision(values, np.array(column.knots), cuts)
     if values.dtype.kind == "O" and set(column.knots) <= {0, 1}:
@@ -28,9 +33,9 @@ def as_in_training(column: Column, values: pd.Series, cuts: Sequence[float]) -> 
     return values
 
 
-def in_known_spelling(values: pd.Series, levels: list[str]) -> pd.Series:
+def in_known_spelling(values: pd.Series, levels: list[str], gaps: Sequence[str] = GAPS) -> pd.Series:
     commonest = {fold(level): level for level in reversed(levels)}
-    spelling: dict[str, Any] = dict.fromkeys(GAPS) | commonest | {MISSING: None}
+    spelling: dict[str, Any] = dict.fromkeys(gaps) | commonest | {MISSING: None}
     words = as_words(values)
     known = set(levels) - {MISSING}
     return words.map(

@@ -15,6 +15,7 @@ from .spelling import fold
 
 __getattr__ = moved_names(__name__)
 YES = {"1", "true", "yes", "y"}
+TRUTHS = {"true": YES, "false": {"0", "false", "no", "n"}}
 YES_OUTCOME = "a yes"
 
 
@@ -117,6 +118,8 @@ def positive_among(classes: list[Any], positive: Label | None) -> Any:
     """Find the class that `positive` spells or, without that, the one that plainly says yes."""
     words = _folded(classes).tolist()
     wanted = YES if positive is None else set(_folded([positive]))
+    if not wanted & set(words):  # YAML turns the words yes and no into True and False
+        wanted = next((spellings for truth, spellings in TRUTHS.items() if truth in wanted), wanted)
     matches = [label for label, word in zip(classes, words, strict=True) if word in wanted]
     if len(matches) != 1 or (positive is None and words == ["1", "2"]):
         raise ValueError(f"positive must be one of the labels {listing(classes)}; got {positive!r}.")

@@ -6,6 +6,7 @@ that says how.
 """
 
 import warnings
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -33,20 +34,33 @@ class UnknownValues(UserWarning):
 class Usual(NamedTuple):
     """What training had: its `rows`, its share of `gaps`, and its share of values that a model does not list.
 
-    Those `unlisted` are its commonest rare category, or the few numbers that lay far from all the rest.
+    Those `unlisted` are its commonest rare category, or the few numbers that lay far from all the rest. Of
+    such `outliers` only the orders of magnitude are kept.
     """
 
     rows: int = 1000
     gaps: float = 0
     unlisted: float = 0
+    outliers: Sequence[int] | None = None  # None if a model is too old to have kept them
 
     @classmethod
     def of(cls, column: Column, values: pd.Series) -> "Usual":
+        outliers = []
         if column.levels:
             count = max(_unlisted(column, values).value_counts(), default=0)
         else:
-            count = _far(column, as_numbers(values)).sum()
-        return cls(len(values), float(values.isna().mean()), float(count / len(values)))
+            numbers = as_numbers(values)
+            far = numbers[_far(column, numbers)]
+            count = len(far)
+            outliers = np.unique(_magnitudes(far)).astype(int).tolist()
+        return cls(len(values), float(values.isna().mean()), float(count / len(values)), outliers)
+
+    def explains(self, numbers: Floats) -> Bools:
+        """Find the numbers that are near one of training's own outliers."""
+        if self.outliers is None:
+            return np.full(len(numbers), self.unlisted > 0)
+        halved, doubled = (np.isin(_magnitudes(numbers * factor), self.outliers) for factor in (0.5, 2))
+        return halved | doubled
 
     def most(self, share: float, n_new: int) -> float:
         """Bound how many people of a kind a selection may hold, if training had this `share` of them."""
@@ -62,8 +76,10 @@ def check_column(column: Column, values: pd.Series, usual: Usual) -> None:
         _check_categories(column, values, usual)
         return
     check_scale(column, values, usual)
-    if not usual.unlisted and (far := _far(column, as_numbers(values))).any():
-        _warn(f"{_outside(column, values, far)} Such a value counts as the nearest that training had.")
+    numbers = as_numbers(values)
+    if (odd := _far(column, numbers) & ~usual.explains(numbers) & _extraordinary(column, numbers)).any():
+        rule = " Such a value counts as the nearest that training had."
+        _warn(_outside(column, values, odd) + (rule if _beyond(column, numbers)[odd].all() else ""))
 
 
 def check_scale(column: Column, values: pd.Series, usual: Usual) -> None:
@@ -79,10 +95,11 @@ def out_of_scale(column: Column, values: pd.Series, usual: Usual) -> Bools:
     numbers = as_numbers(values)
     far = _far(column, numbers)
     in_tails = ~far & ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) | _beyond(column, numbers))
-    least = max(SEVERAL + usual.most(usual.unlisted, len(numbers)), TAIL * len(numbers))
+    explained = far & usual.explains(numbers)
     for side in (numbers <= column.median, numbers > column.median):
+        n_excused = min((explained & side).sum(), usual.most(usual.unlisted, len(numbers)))
         # Rare extremes are outnumbered by the less extreme values that lead up to them.
-        if (far & side).sum() >= max(least, (in_tails & side).sum() + 1):
+        if (far & side).sum() >= max(SEVERAL + n_excused, TAIL * len(numbers), (in_tails & side).sum() + 1):
             return far
     truths_for_counts = values.dtype.kind == "b" and column.knots[-1] > 1
     return np.asarray((truths_for_counts or _shrunken(column, numbers, usual.rows)) & ~np.isnan(numbers))
@@ -121,19 +138,46 @@ def _beyond(column: Column, numbers: Floats) -> Bools:
     return np.asarray((numbers < column.knots[0]) | (numbers > column.knots[-1]))
 
 
+def _bulk(column: Column) -> Floats:
+    """Return a column's knots without any that lie far from the others. One outlier stretches a range."""
+    knots = np.array(column.knots)
+    low, high = np.interp([TAIL, 1 - TAIL], column.ranks, knots)
+    inner = knots[(knots >= 2 * low - high) & (knots <= 2 * high - low)]
+    return inner if len(inner) > 1 else knots
+
+
 def _far(column: Column, numbers: Floats) -> Bools:
-    """Find the numbers that lie far from all of training's.
+    """Find the numbers that lie far from the bulk of training's.
 
     A column that was constant has no scale to tell by.
     """
-    low = column.knots[0]
-    high = column.knots[-1]
+    bulk = _bulk(column)
+    low, high = bulk[[0, -1]]
     far = (numbers <= 2 * low - high) | (numbers >= 2 * high - low)
     if low >= 0:  # a minimum near 0 is often halved by chance, so the step must be large as well
         far |= (numbers < 0) | (numbers < min(low / 2, low - (column.median - low) / 20))
     if low == 0 < high:
-        far |= (numbers > 0) & (numbers < column.knots[1] / 10)
+        far |= (numbers > 0) & (numbers < bulk[1] / 10)
     return np.asarray(far & (low < high))
+
+
+def _extraordinary(column: Column, numbers: Floats) -> Bools:
+    """Find the numbers that are too extreme even for the most extreme of so many ordinary people.
+
+    Among n people, the largest number may lie √n times as far out as the bulk, and the smallest positive one
+    may be n times as small.
+    """
+    bulk = _bulk(column)
+    n = np.count_nonzero(numbers) + 10  # one person may be the most extreme of several calls
+    reach = np.where(numbers > column.median, bulk[-1], bulk[0]) - column.median
+    tiny = (numbers > 0) & (numbers < min(bulk[bulk > 0], default=0) / n)
+    return np.asarray(tiny | (np.abs(numbers - column.median) > n**0.5 * np.abs(reach)))
+
+
+def _magnitudes(numbers: Floats) -> Floats:
+    """Code each number's sign and power of ten as one whole number, which is 0 for 0."""
+    powers = np.floor(np.log10(np.maximum(np.abs(numbers), 1e-99)))
+    return np.asarray(np.sign(numbers) * (100 + powers))
 
 
 def _shrunken(column: Column, numbers: Floats, n_trained: int) -> bool:
@@ -150,9 +194,11 @@ def _shrunken(column: Column, numbers: Floats, n_trained: int) -> bool:
 
 
 def _outside(column: Column, values: pd.Series, which: Bools) -> str:
+    bulk = _bulk(column)
+    span = f"0, or from about {bulk[1]:g}" if bulk[0] == 0 and len(bulk) > 2 else f"from about {bulk[0]:g}"
     return (
         f"{_among(column, which.sum(), values)} are out of scale, such as {as_numbers(values)[which][0]:g}. "
-        f"In training it ran from about {column.knots[0]:g} to {column.knots[-1]:g}."
+        f"In training, nearly all were {span} to {bulk[-1]:g}."
     )
 
 

@@ -94,6 +94,15 @@ class Study:
         return as_words(column) if self.outcomes.decided else column
 
     @property
+    def classes(self) -> TwoClasses:
+        """The two outcomes as the table has them: the label's own values, or else the prediction's."""
+        if not self.roles["label"]:
+            return self.outcomes
+        values = self.table[self.roles["label"]].dropna().drop_duplicates().convert_dtypes()
+        own = dict(zip(as_words(values), values.tolist(), strict=True))
+        return TwoClasses(tuple(sorted(own.values())), own[self.positive])
+
+    @property
     def outcome(self) -> str:
         """What completes "that person's chance of …"."""
         column = self.roles["label"] or (self.outcomes.decided and self.roles["prediction"])

@@ -15,7 +15,7 @@ from .anonymous import LEAST_SHARING, anonymous_columns
 from .encoding import MISSING, MOST_CATEGORIES, Column, learn_columns
 from .new_values import as_in_training
 from .plausible import Usual, check_column
-from .spelling import fold, same_kind
+from .spelling import GAPS, fold, same_kind
 from .suspects import identifies
 
 
@@ -23,10 +23,12 @@ from .suspects import identifies
 class Schema:
     columns: list[Column]
     headings: list[Any] | None  # the columns' labels as they were given; None for an array
-    reading: dict[str, Any]  # what was `usual` in each column, its `categories`, and how a file was read
+    reading: dict[str, Any]  # what was `usual` in each column, who was `alike`, and how a file was read
 
     @classmethod
-    def of(cls, X: Frame, table: pd.DataFrame, columns: list[Column] | None = None) -> Self:
+    def of(
+        cls, X: Frame, table: pd.DataFrame, columns: list[Column] | None = None, ignored: Sequence[str] = ()
+    ) -> Self:
         """Learn the schema of X as it was given. `table` is its checked form, and `columns` its encoding."""
         columns = columns or anonymous_columns(table)
         labels = {str(label): label for label in X.columns} if isinstance(X, pd.DataFrame) else None
@@ -37,6 +39,7 @@ class Schema:
         categorical = [column.name for column in columns if table[column.name].dtype == "category"]
         reading = _reading(X) | {
             "usual": usual,
+            "alike": _many_are_alike(table[[c.name for c in columns if c.name not in ignored]]),
             "categories": {name: _shared(table[name]) for name in categorical},
         }
         return cls(columns, [labels[c.name] for c in columns] if labels else None, reading)
@@ -82,26 +85,29 @@ class Schema:
         }
         return replace(self, columns=columns, reading=self.reading | reading)
 
-    def respelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Rename a table's columns as the training table spelled them."""
-        known = [*self.reading.get("columns", []), *self.names]
+    def respelled(self, table: pd.DataFrame, *others: str) -> pd.DataFrame:
+        """Rename a table's columns as the training table spelled them, or as these `others` are spelled."""
+        known = [*self.reading.get("columns", []), *self.names, *others]
         absent = {fold(name): name for name in known if name not in table}
         return table.rename(columns=lambda name: name if name in known else absent.get(fold(name), name))
 
-    def conform(self, X: Table, unused: Sequence[str] = (), cuts: Sequence[float] = ()) -> Any:
+    def conform(
+        self, X: Table, unused: Sequence[str] = (), cuts: Sequence[float] = (), any_text: bool = False
+    ) -> Any:
         """Return X as the training table would have held it. A column that cannot be what it was is refused.
 
         The `unused` need not be given, and are left blank, so that they play no part even in a lottery.
-        `cuts` are the numbers with which the model compares values.
+        `cuts` are the numbers with which the model compares values. With `any_text`, a word that training did
+        not have is neither refused nor taken for a gap.
         """
         table = self._in_order(X := as_pandas(X), unused)
         table[list(unused)] = np.nan
         self.require_same_reading(X)
         for column in (column for column in self.columns if column.name not in unused):
             given = table[column.name]
-            if (values := as_in_training(column, given, cuts)) is not given:
+            if (values := as_in_training(column, given, cuts, [] if any_text else GAPS)) is not given:
                 table[column.name] = values
-            if usual := self.usual(column):
+            if (usual := self.usual(column)) and not (any_text and column.levels):
                 check_column(column, values, usual)
         return self.labelled(table)
 
@@ -158,6 +164,13 @@ def _shared(values: pd.Series) -> list[Any]:
     ordered = bool(values.cat.ordered)
     levels = counts.index[(counts >= LEAST_SHARING) | ordered].tolist()
     return [[level if isinstance(level, int | float) else str(level) for level in levels], ordered]
+
+
+def _many_are_alike(table: pd.DataFrame) -> bool:
+    """Say whether over one row in twenty has the same values throughout as several others."""
+    sample = table.iloc[:: len(table) // 20_000 + 1]
+    sizes = pd.util.hash_pandas_object(sample, index=False).value_counts()
+    return bool(sizes[sizes >= LEAST_SHARING].sum() > len(sample) / 20)
 
 
 def _reading(X: Table) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Scorecards(Family):
         if not fitted["anonymous"]:
             known = people.X.iloc[fitted_rows(people.training, record.seed)]
             columns = [replace(anonymous(column, known), median=column.median) for column in columns]
-        self.schema = Schema.of(people.given, people.X, columns)
+        self.schema = Schema.of(people.given, people.X, columns, fitted["ignore"])
         self.ignored = fitted["ignore"]
         self._cutoff = record.cutoff
         self._together = [
