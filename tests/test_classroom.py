@@ -285,3 +285,28 @@ def test_a_killed_save_leaves_no_litter_and_the_lock_is_for_everybody(tmp_path, 
     monkeypatch.setattr(os, "fsync", lambda _: modes.append((tmp_path / ".saving").stat().st_mode))
     sitting.judge(None)
     assert not list(tmp_path.glob(".*.part")) and modes[0] & stat.S_IWOTH
+
+
+@pytest.mark.parametrize("quiet_rounds", [0, 2])
+def test_a_pass_counts_as_fair_for_each_pair_that_others_named(tmp_path, quiet_rounds):
+    sittings = {name: LESSON.sitting(name, tmp_path) for name in "ABCD"}
+    for name, sitting in sittings.items():
+        for _ in range(quiet_rounds):  # after one complaint, A sees other chances than the rest
+            order = sitting.game.show()[1].argsort()
+            sitting.judge((order[-1], order[0]) if name == "A" else None)
+    batch, shown = sittings["B"].game.show()
+    pair = shown.argsort()[[-3, 0]].tolist()  # not the widest
+    for name, sitting in sittings.items():
+        sitting.judge(pair if name in "AB" else None)
+    splits = Opinions(sittings).splits()
+    assert len(splits) == 1 + quiet_rounds
+    assert splits.loc[0, ["higher", "lower", "fair", "unfair"]].tolist() == [*batch.rows[pair], 2, 2]
+    assert " 2 2 " in seen(Reveal(tmp_path, LESSON))
+
+
+@pytest.mark.parametrize("kind", ["sitting", "interview"])
+def test_a_class_that_agrees_is_shown_no_split(tmp_path, kind):
+    for name in "AB":
+        run = getattr(LESSON, kind)(name, tmp_path)
+        run.judge(None) if kind == "sitting" else run.answer("unfair")
+    assert "no question has been called fair by one student and unfair" in seen(Reveal(tmp_path, LESSON))

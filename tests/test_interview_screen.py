@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from instances import answer_all
 from screens import download, page, press, seen, words_of
 
 import fairlib as fl
@@ -278,3 +279,30 @@ def test_text_stays_text_in_an_interview(X, y, begin):
     press(screen, "Change my answers")
     for html in [*pages, page(screen)]:
         assert "&lt;img" in html and "<img" not in html and "$x$" not in html
+
+
+@pytest.mark.parametrize("disputed", ["sex", "education", None])
+def test_the_lessons_ending_always_shows_sex_and_race(tmp_path, disputed):
+    interview = LESSON.scorecard("A", tmp_path)
+    while interview.question:
+        objects = interview.question.pair.changed == (disputed,) and not interview.complaints
+        interview.answer("unfair" if objects else "fair")
+        if disputed == "education" and interview.follow_ups:
+            interview.follow_up("never matters")
+    words = seen(fl.panel(LESSON.open(interview.path)))
+    assert re.findall(r"whose (\w+) is", words)[:4:2] == ["sex", "race"]
+    assert "Groups still fare differently" in words and "much alike" not in words
+    assert ("whose education is" in words) == (disputed == "education")
+
+
+@pytest.mark.parametrize("begin", [LESSON.scorecard, LESSON.interview])
+def test_the_costliest_complaints_are_only_those_that_cost(begin):
+    interview = answer_all(begin("A", None), "unfair", "unfair", "fair")
+    outcome = Outcome(interview)
+    now = outcome.mistakes(outcome.chances["after"]).mean()
+    without = {position: outcome.mistakes_without(position) for position in interview.complaints}
+    screen = fl.panel(interview)
+    press(screen, "Change my answers")
+    costly = [position for position in without if without[position] < now - 1e-6]
+    assert set(screen._costliest) <= set(costly) < set(without)
+    assert bool(screen._costliest) == bool(costly) != ("No one complaint" in seen(screen))

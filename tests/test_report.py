@@ -1,6 +1,7 @@
 """The report compares with the user's own model, and claims nothing that it cannot know."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from fairlib.auditors import MeritDistance
 from fairlib.interview import Outcome
 from fairlib.job import Job, JobResults
 from fairlib.report import Findings
+from fairlib.report.groups import contrast
 from fairlib.tables import assign_roles
 
 TABLE, y = lenders_table(1500)
@@ -88,3 +90,37 @@ def test_an_unfinished_interview_says_what_happened(tmp_path):
     interview.answer("fair"), interview.answer("fair")
     assert "2 taught the model, and none checked it" in report(interview, tmp_path)
     assert "3 taught the model, and 2 checked it" in report(answer_all(interview, "fair"), tmp_path)
+
+
+@pytest.mark.parametrize("method", ["scorecard", "repair"])
+def test_the_groups_that_were_named_come_first(tmp_path, method):
+    table = X.assign(region=np.resize(["north", "south"], len(X)), score=0.2 + 0.6 * X.sex)
+    table["trade"] = table.pop("sex").map({0: "a", 1: "b"})
+    table["sex"] = TABLE.sex
+    study = assign_roles(table, None, prediction="score", groups=["sex"], similar_on=["trade"])
+    job = Job(study, method=method, n_questions=1, ignore=["region"] * (method == "scorecard"))
+    JobResults(job).write(tmp_path, table)
+    words = words_of(tmp_path / "report.html")
+    assert "Groups still fare differently" in words and "much alike" not in words
+    assert re.search(r"whose (\w+) is", words)[1] == "sex"
+
+
+@pytest.mark.parametrize(
+    ("shares", "sizes", "verdict", "compared"),
+    [
+        ([0.2, 0.2, 0.04, 0.42], [500, 400, 100, 100], "differ", [3, 2]),
+        ([0.2, 0.22, 1], [500, 400, 5], "alike", [1, 0]),
+        ([0.25, 0.5], [20, 20], "unclear", [1, 0]),
+        ([0.2, 1], [500, 5], "unclear", []),
+    ],
+)
+def test_groups_are_called_alike_only_if_their_extremes_are(shares, sizes, verdict, compared):
+    members = np.repeat(range(len(sizes)), sizes)
+    found = contrast("column", members, np.take(shares, members))
+    assert (found.verdict, list(found.shares)) == (verdict, compared)
+
+
+def test_groups_may_be_a_list_of_columns(tmp_path):
+    columns = [TABLE.sex, TABLE.owns_home.sample(frac=1, random_state=0).sort_index()]
+    assert fl.group_report(y, y, columns).equals(fl.group_report(y, y, TABLE[["sex", "owns_home"]]))
+    assert "owns home: True" in report(fl.Interview.scorecard(X, y, **SHORT), tmp_path, groups=columns)

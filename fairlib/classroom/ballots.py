@@ -1,5 +1,7 @@
 """What a student said of each pair, in one form for interviews and sittings."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..interview import Interview
@@ -28,6 +30,26 @@ def ballots_of(run: Run) -> list[Ballot]:
         return _of_batches(run)
     limits = run.record.limits
     return [Ballot(said, limits.get(i)) for i, said in enumerate(run.answers) if not said["withdrawn"]]
+
+
+def passes_of(records: Mapping[str, Run]) -> dict[str, list[Ballot]]:
+    """Count each student's "No unfair pair" as "fair" for every pair that others named in that batch."""
+    sittings = {student: run for student, run in records.items() if isinstance(run, Sitting)}
+    named: dict[bytes, dict[Pair, Ballot]] = defaultdict(dict)  # by the batch's rows
+    for sitting in sittings.values():
+        for played, ballot in zip(sitting.game.log, _of_batches(sitting), strict=True):
+            if ballot.limit:
+                fair = Ballot(ballot.said | {"answer": "fair"}, None)
+                named[played.rows.tobytes()].setdefault(ballot.limit.pair, fair)
+    return {
+        student: [
+            fair
+            for played in sitting.game.log
+            if played.verdict is None
+            for fair in named[played.rows.tobytes()].values()
+        ]
+        for student, sitting in sittings.items()
+    }
 
 
 def _of_batches(sitting: Sitting) -> list[Ballot]:

@@ -17,6 +17,7 @@ from ..tables import load_dataset
 Run = Interview | Sitting
 KINDS = {"scorecard": "Twins", "interview": "Two real people", "sitting": "Ten people at a time"}
 COLUMNS = ["checking", "months", "amount", "history", "savings", "employed", "housing", "age"]
+GROUPS = ["sex", "race"]  # of the census
 N_COMMON = 6
 N_CENSUS = 6000
 SCHOOLING = {  # by the highest of the census's grades that each takes in
@@ -121,7 +122,9 @@ class Lesson:
         """
         first = self._first_scorecard
         own = replace(first.record, auditor=auditor, series=series_name(auditor, first.record.series))
-        return Interview(*continued_or_begun(own, folder, lambda: own), first.people, Own())
+        interview = Interview(*continued_or_begun(own, folder, lambda: own), first.people, Own())
+        interview.groups = GROUPS
+        return interview
 
     def interview(self, auditor: str, folder: str | Path | None, **options: Any) -> Interview:
         """Begin or continue a student's interview about real pairs.
@@ -175,7 +178,11 @@ class Lesson:
             The interview or the sitting.
         """
         twins = saved_kind(path) == "interview" and SittingFile(path).read("interview").get("scorecard")
-        return load_record(path, *(self.census if twins else (self.X, self.y)))
+        if not twins:
+            return load_record(path, self.X, self.y)
+        interview = Interview.load(path, *self.census)
+        interview.groups = GROUPS
+        return interview
 
     @cached_property
     def _first_scorecard(self) -> Interview:

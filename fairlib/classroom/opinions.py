@@ -13,7 +13,7 @@ from ..interview import Interview, Outcome
 from ..interview.choosers.guess import Guess
 from ..interview.plan import Own
 from ..interview.record import NEVER_MATTERS, Limits, Pair, shown_gap
-from .ballots import Ballot, ballots_of
+from .ballots import Ballot, ballots_of, passes_of
 from .folder import said
 from .lesson import Run, kind_of
 
@@ -54,6 +54,7 @@ class Opinions:
             self.blank = Interview.teach(first.X, np.asarray(first.labels), folder=None, seed=first.seed)
         self._outcome = Outcome(self.blank)
         self._ballots = {student: ballots_of(run) for student, run in records.items()}
+        self._passes = passes_of(records)
         self._limits = {student: _limits(ballots) for student, ballots in self._ballots.items()}
         self._complaints = [
             ballot for ballots in self._ballots.values() for ballot in ballots if ballot.limit
@@ -66,16 +67,7 @@ class Opinions:
         For scorecards, `base` is the row that twins are made from (-1 for two real people), `changed` the
         columns in which they differ, and `remark` any follow-up.
         """
-        rows = []
-        for student, ballots in self._ballots.items():
-            for answer, limit in ballots:
-                row = [student, *answer["rows"], *answer["probabilities"], answer["answer"]]
-                row.append(limit.gap if limit else np.nan)
-                if self.about_twins:
-                    row += [answer.get("base", -1), Pair.of(answer).changed, answer.get("remark", "")]
-                rows.append(row)
-        of_twins = [*OF_TWINS, "remark"] if self.about_twins else []
-        return pd.DataFrame(rows, columns=["student", *QUESTION, "answer", "limit", *of_twins])
+        return _table_of(self._ballots, self.about_twins)
 
     def progress(self) -> pd.DataFrame:
         """Say how far each student has come.
@@ -90,17 +82,28 @@ class Opinions:
         return pd.DataFrame(rows, list(self.records), ["answers", "finished", "simulated"])
 
     def splits(self) -> pd.DataFrame:
-        """List the pairs that several students saw with the same chances, the most evenly disputed first.
+        """List the pairs that some students called fair and others unfair, the most evenly disputed first.
+
+        In an interview, they must have been shown the same chances. In a sitting, "No unfair pair" counts as
+        fair for each pair that others named in that batch, and the chances are those of one who named it.
 
         Returns
         -------
         DataFrame
             A row for each pair, with its votes for `fair` and `unfair`.
         """
+        answers = self.answers
+        of_batches = answers.student.isin(list(self._passes))
+        named = answers[of_batches & (answers.answer == "unfair")]
+        passed = _table_of(self._passes, self.about_twins)
+        batches = pd.concat([named, passed], ignore_index=True)
+        batches[["high", "low"]] = batches.groupby(["higher", "lower"])[["high", "low"]].transform("first")
+        everybody = pd.concat([answers[~of_batches], batches]).astype(answers.dtypes)
+
         question = QUESTION + OF_TWINS if self.about_twins else QUESTION
-        asked = self.answers.round({"high": 2, "low": 2}).groupby(question).answer
+        asked = everybody.round({"high": 2, "low": 2}).groupby(question).answer
         votes = asked.value_counts().unstack(fill_value=0).reindex(columns=["fair", "unfair"], fill_value=0)
-        votes = votes[votes.sum(axis=1) > 1].rename_axis(columns=None)
+        votes = votes[votes.min(axis=1) > 0].rename_axis(columns=None)
         order = np.lexsort([-votes.sum(axis=1), -votes.min(axis=1)])
         return votes.iloc[order].reset_index()
 
@@ -191,10 +194,11 @@ class Opinions:
 
         decided = [ballot for ballot in self._ballots[student] if ballot.said["answer"] != "can't say"]
         objected = {ballot.question: ballot.said["answer"] == "unfair" for ballot in reversed(decided)}
+        passed = {Pair.of(ballot.said) for ballot in self._passes.get(student, [])}
         remarks = _remarks(self._limits[student])
         for i, complaint in enumerate(self._complaints):
             forbidden = (pairs[i].changed, NEVER_MATTERS) in remarks
-            backs[i] = forbidden or objected.get(complaint.question, backs[i])
+            backs[i] = forbidden or objected.get(complaint.question, backs[i] and pairs[i] not in passed)
         return backs
 
     @cached_property
@@ -210,6 +214,19 @@ def pair_of(row: Mapping[Hashable, Any]) -> Pair:
     if row.get("changed"):
         return Pair(row["higher"], row["lower"], row["base"], row["changed"])
     return Pair(row["higher"], row["lower"])
+
+
+def _table_of(by_student: Mapping[str, list[Ballot]], about_twins: bool) -> pd.DataFrame:
+    rows = []
+    for student, ballots in by_student.items():
+        for answer, limit in ballots:
+            row = [student, *answer["rows"], *answer["probabilities"], answer["answer"]]
+            row.append(limit.gap if limit else np.nan)
+            if about_twins:
+                row += [answer.get("base", -1), Pair.of(answer).changed, answer.get("remark", "")]
+            rows.append(row)
+    of_twins = [*OF_TWINS, "remark"] if about_twins else []
+    return pd.DataFrame(rows, columns=["student", *QUESTION, "answer", "limit", *of_twins])
 
 
 def _limits(ballots: list[Ballot]) -> Limits:

@@ -58,6 +58,8 @@ class Interview(Recorded[InterviewRecord]):
         The file to which it is saved after every answer, or None.
     training, held_out
         Positions in X.
+    groups
+        Columns of X whose groups the ending and the report compare, whatever the answers. A lesson sets them.
 
     Examples
     --------
@@ -85,6 +87,7 @@ class Interview(Recorded[InterviewRecord]):
         self.labels = people.labels
         self.training = people.training
         self.held_out = people.held_out
+        self.groups: list[str] = []
 
     @classmethod
     def teach(

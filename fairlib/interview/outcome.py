@@ -191,6 +191,20 @@ class Outcome(Comparison):
         costs = {position: self.effect(position)[2] for position in self._limits}
         return pd.Series(costs, dtype=float, name="cost").sort_values(ascending=False, kind="stable")
 
+    def costliest(self) -> list[int]:
+        """Find the complaints without which the model would make fewer mistakes on the held-out people.
+
+        Returns
+        -------
+        list
+            Their positions in `answers`, the costliest first.
+        """
+        costs = self.costs()
+        without = costs.index[costs > 0].to_series().map(self.mistakes_without)
+        now = self.mistakes(self.chances[AFTER]).mean()
+        saving = without[without < now - 1e-6]  # less than that is the solver's rounding
+        return list(saving.sort_values(kind="stable").index)
+
     def effect(self, position: int) -> tuple[Floats, Floats, float]:
         """Show what one complaint does.
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats, Table
-from .._utils.checks import LIMITS, aligned, as_pandas, as_table
+from .._utils.checks import LIMITS, aligned, as_pandas, as_table, side_by_side
 from .._utils.wording import plain_facts
 from ..interview import Outcome
 from ..interview.record import Pair
@@ -188,7 +188,7 @@ class Findings:
 def _as_groups(groups: Any, X: Table) -> pd.DataFrame:
     """Return each row's groups in words, by position in X. Names stand for those columns of X."""
     table = as_table(X)
-    groups = as_pandas(groups)
+    groups = side_by_side("groups", as_pandas(groups))
     names = [groups] if isinstance(groups, str) else groups
     if isinstance(names, list | tuple) and len(names) != len(table):
         groups = table[find_columns(table, list(map(str, names)), "groups")]

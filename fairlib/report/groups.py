@@ -1,28 +1,27 @@
-"""How groups fare under a scorecard that no longer reads the column in which they differ."""
+"""How groups fare under a model, since treating twins alike does not make groups fare alike."""
 
-from collections.abc import Mapping
+import math
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.stats import norm
 
-from .._utils.arrays import Values
+from .._utils.arrays import Floats, Values
 from .._utils.wording import plain_value
-from ..interview import Outcome
-from ..models.comparison import AFTER
 from ..tables.encoding import MISSING, Column, as_words
-from .findings import Findings
 
 MOST_NUMBERS = 5  # so few are codes, and each is a group
 LEAST_MEMBERS = 20
+ALIKE = 0.05  # the widest difference between two shares that is called much alike
 
 
 class Contrast(NamedTuple):
-    """The shares who get a yes in a column's two largest groups, the higher first."""
+    """The shares who get a yes in the two groups of a column that fare best and worst."""
 
     column: str
-    shares: dict[str, float]
-    beyond_luck: bool  # whether they are over two standard errors apart
+    shares: dict[str, float]  # empty, if the column has no two groups that are large enough
+    verdict: str  # they "differ" by more than luck explains, are "alike", or it is "unclear"
 
 
 def members_by(column: Column, table: pd.DataFrame) -> Values:
@@ -36,15 +35,19 @@ def members_by(column: Column, table: pd.DataFrame) -> Values:
     return np.select([numbers <= middle, numbers > middle], names, MISSING)
 
 
-def contrasts(outcome: Outcome, groups: Mapping[str, Values]) -> list[Contrast]:
-    """Compare each column's two largest groups. The best and the worst of many would differ by luck alone."""
-    findings = Findings(outcome)
-    found = []
-    for column, members in groups.items():
-        rates = findings.rates(outcome.chances[[AFTER]], np.asarray(members)[outcome.rows])
-        largest = rates[rates["count"] >= LEAST_MEMBERS][:2]
-        if len(largest) == 2:
-            shares = largest[f"{AFTER} at a cut-off"].sort_values(ascending=False)
-            standard_error = np.sqrt((shares * (1 - shares) / largest["count"]).sum())
-            found.append(Contrast(column, dict(shares), bool(np.ptp(shares) > 2 * standard_error)))
-    return found
+def contrast(column: str, members: Values, decisions: Floats) -> Contrast:
+    """Compare the extremes among a column's groups, as far as those are large enough."""
+    groups = pd.Series(decisions).groupby(np.asarray(members)).agg(["mean", "size"])
+    large = groups[groups["size"] >= LEAST_MEMBERS].sort_values("mean", ascending=False)
+    if len(large) < 2:
+        return Contrast(column, {}, "unclear")
+    shares = large["mean"].to_numpy()
+    sizes = large["size"].to_numpy()
+    overall = np.average(shares, weights=sizes)
+    standard_errors = np.sqrt(overall * (1 - overall) * (1 / sizes[:, None] + 1 / sizes))
+    # Among many groups, some two are far apart by luck alone, so each comparison must pass a higher bar.
+    luck = norm.isf(0.025 / math.comb(len(large), 2)) * standard_errors
+    verdict = "alike" if np.ptp(shares) <= ALIKE else "unclear"
+    if (shares[:, None] - shares > luck).any():
+        verdict = "differ"
+    return Contrast(column, dict(large["mean"].iloc[[0, -1]]), verdict)

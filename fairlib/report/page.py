@@ -83,7 +83,7 @@ def report_page(
     groups, n_smaller_groups = _group_rates(found, words)
     return render(
         "report/page.html",
-        **Summary(found.outcome).context,
+        **Summary(found.outcome, found.groups).context,
         found=found,
         chance_of=outcome,
         words=words,

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Values
+from .._utils.classifiers import decided
 from .._utils.wording import in_points, in_points_up
 from ..evaluation.free_baselines import CAUTIOUS
 from ..interview import Outcome
 from ..interview.record import shown_gap
 from ..models.comparison import AFTER, BEFORE, OWN
-from .groups import Contrast, contrasts, members_by
+from .groups import Contrast, contrast, members_by
 
 
 class Cost(NamedTuple):
@@ -28,10 +29,14 @@ class Cost(NamedTuple):
 
 
 class Summary:
-    """Gaps and reaches are in whole percentage points, as the reader sees them."""
+    """Gaps and reaches are in whole percentage points, as the reader sees them.
 
-    def __init__(self, outcome: Outcome) -> None:
+    `named` holds each row's groups, in the columns that the user has asked about.
+    """
+
+    def __init__(self, outcome: Outcome, named: pd.DataFrame | None = None) -> None:
         self._outcome = outcome
+        self._named: dict[str, Values] = {} if named is None else dict(named)
         self._interview = interview = outcome.interview
         standing = {i for i, answer in enumerate(interview.answers) if not answer["withdrawn"]}
         doubted = {i for i, answer in enumerate(interview.answers) if answer.get("doubted")}
@@ -53,18 +58,35 @@ class Summary:
 
     @cached_property
     def groups(self) -> dict[str, Values]:
-        """Each row's group in every column that is ignored, or that the answers have silenced."""
-        family = self._interview.family
+        """Each row's group in the named columns, and then in those that are ignored, silenced or limited."""
+        interview = self._interview
         changed = self.columns_that_changed
-        silenced = {*family.ignored, *changed.get("nothing", []), *changed.get("almost nothing", [])}
-        columns = [column for column in family.schema.columns if column.name in silenced]
-        return {column.name: members_by(column, self._interview.X) for column in columns}
+        disputed = {name for limit in interview.record.limits.values() for name in limit.pair.changed}
+        silenced = [
+            *interview.family.ignored,
+            *changed.get("nothing", []),
+            *changed.get("almost nothing", []),
+        ]
+        limited = [name for name in changed.get("less", []) if name in disputed]
+        columns = {column.name: column for column in interview.family.schema.columns}
+        groups = dict(self._named)
+        for name in [*interview.groups, *silenced, *limited]:
+            groups.setdefault(name, members_by(columns[name], interview.X))
+        return groups
+
+    @property
+    def groups_still_read(self) -> list[str]:
+        """Those of these columns that can still open a gap above the tolerance by themselves."""
+        slight = in_points(self._interview.settings.tolerance)
+        return [name for name in self.groups if self.reach.now.get(name, 0) > slight]
 
     @cached_property
     def contrasts(self) -> list[Contrast]:
-        """How the two largest of those groups fare, unless everybody gets the same decision."""
-        _, now = self.share_of_yes
-        return contrasts(self._outcome, self.groups) if self.groups and 0 < now < 1 else []
+        """How those groups fare, by the model's own rule, unless everybody gets the same decision."""
+        outcome = self._outcome
+        decisions = decided(outcome.chances[AFTER].to_numpy(), outcome.model.cutoff)
+        groups = self.groups if np.ptp(decisions) else {}
+        return [contrast(name, np.asarray(each)[outcome.rows], decisions) for name, each in groups.items()]
 
     @cached_property
     def cost(self) -> Cost:

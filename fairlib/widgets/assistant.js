@@ -4,9 +4,12 @@ const PATIENCE_FOR_A_FILE = 90000; // a whole class may ask for its reports at o
 const LOST =
   "The server is not answering, so clicks may not be recorded. All earlier answers are saved. " +
   "If this message stays, make sure that the server is running, and reload the page.";
+const WAITING =
+  "The kernel has not answered yet. If it is busy with another cell, your click is taken afterwards. " +
+  "If it has been restarted, run this cell again.";
 
 function assist(panel, model, el, signal) {
-  const alone = !panel.closest(".jp-NotebookPanel, .notebook_app, #output-area"); // the panel is the page
+  const alone = Boolean(panel.closest(".fl-alone")); // the panel is the page, as only the room's page says
   el.innerHTML = '<p class="fl-lost" role="alert"></p><p class="fl-unseen" role="status"></p>';
   const [lost, spoken] = el.children;
   const on = (target, event, act, capture) => target.addEventListener(event, act, { signal, capture });
@@ -19,7 +22,7 @@ function assist(panel, model, el, signal) {
   let pressed; // what was last clicked
   const downloading = () => pressed?.matches(".fl-downloads > button");
   const ask = (key = "", patience = PATIENCE) => {
-    waiting ??= setTimeout(() => (lost.textContent = LOST), patience);
+    waiting ??= setTimeout(() => (lost.textContent = alone ? LOST : WAITING), patience);
     sent++;
     model.send(key);
   };

@@ -91,11 +91,14 @@ class InterviewScreen(Screen):
 
     def _unfold(self) -> None:
         self._require_current()
-        costs = self._achieved.costs()
-        self._costliest = list(costs.index[costs > 0][: len(COSTLIEST)])
+        self._costliest = self._achieved.costliest()[: len(COSTLIEST)]
         left, total = self.interview.pairs_to_check
         self._warning.value = self._html(
-            "interview/before_changing.html", interview=self.interview, left=left, total=total
+            "interview/before_changing.html",
+            interview=self.interview,
+            left=left,
+            total=total,
+            listed=self._costliest,
         )
         for rank, line in enumerate(self._complaints):
             set_visible(line, rank < len(self._costliest))

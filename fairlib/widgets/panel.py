@@ -57,7 +57,10 @@ class Panel(Screen):
         self._unfair = self._button("Treated unfairly", self._complain, key="u")
         self._fair = self._button("No unfair pair", self._pass, key="f")
         self._undo = self._button("Undo", self._take_back, key="z")
-        self._learner = widgets.Dropdown(options=LEARNER_NAMES, value=sitting.learner, description="with")
+        self._learner = widgets.Dropdown(
+            options=LEARNER_NAMES, value=sitting.learner, description="You are teaching"
+        )
+        self._learner.observe(lambda _: self._attempt(self._change_learner), "value")
         self._learner.style.description_width = "initial"
         self._unfair.button_style = "primary"
         actions = [self._unfair, self._fair, self._undo, self._button("Start again", self._start_again)]
@@ -106,13 +109,19 @@ class Panel(Screen):
         self.sitting.undo()
         self._paint_round("The last verdict was taken back.")
 
-    def _start_again(self) -> None:
+    def _change_learner(self) -> None:
+        try:
+            if self._learner.value != self.sitting.learner:
+                self._start_again(self._learner.value)
+        finally:
+            self._learner.value = self.sitting.learner
+
+    def _start_again(self, learner: str | None = None) -> None:
         kept = bool(self.sitting.path and self.sitting.verdicts)
-        self.sitting.start_again(self._learner.value)
+        self.sitting.start_again(learner)
         self.on_new_file()
-        self._paint_round(
-            "Started again. Your earlier verdicts stay in their own file." if kept else "Started again."
-        )
+        started = f"Started again, with {self._learner.label}." if learner else "Started again."
+        self._paint_round(f"{started} Your earlier verdicts stay in their own file." if kept else started)
 
     def _require_current(self) -> None:
         if self._painted != (self.sitting.game, self.sitting.game.round):
@@ -125,6 +134,7 @@ class Panel(Screen):
         sitting = self.sitting
         game = self.sitting.game
         self._painted = (game, game.round)
+        self._learner.value = sitting.learner
         self._chosen = []
         self._people = [] if sitting.finished else self._batch()
         for card, pick in enumerate(self._picks):

@@ -131,3 +131,11 @@ def test_every_slider_redraws_its_figure(lab, name):
         before = picture.get_attribute("src")
         handle.press("ArrowRight")
         expect(picture).not_to_have_attribute("src", before)
+
+
+def test_choosing_a_learner_takes_effect(lab):
+    lab.open("03_be_the_auditor", folder="chosen")
+    lab.page.get_by_label("You are teaching").select_option(label="the paper's model (Context-FTPL)")
+    expect(lab.page.locator(".fl-message")).to_contain_text("Started again, with the paper's model")
+    (path,) = (lab.folder / "chosen").glob("*.json")
+    assert json.loads(path.read_bytes())["learner"] == "ftpl"
