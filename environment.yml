@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.13
   - beautifulsoup4>=4.13
+  - cloudpickle>=3.0
   - filelock>=3.13
   - highspy>=1.11
   - ipykernel>=6.17

@@ -68,6 +68,8 @@ CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 def plain_text() -> Any:
     """Choose the settings under which a user's text stays text, and a PDF holds real fonts.
 
+    Use them only while making such text, since a logarithmic axis needs mathematics for its ticks.
+
     Returns
     -------
     dict
@@ -79,9 +81,13 @@ def plain_text() -> Any:
     >>> plots.plain_text()["text.parse_math"]
     False
     """
+    return _fonts() | {"text.parse_math": False}
+
+
+def _fonts() -> Any:
     installed = {font.name for font in fontManager.ttflist}
     fonts = ["DejaVu Sans", *(name for name in WIDE_FONTS if name in installed)]
-    return {"text.parse_math": False, "font.family": fonts, "pdf.fonttype": 42}
+    return {"font.family": fonts, "pdf.fonttype": 42}
 
 
 def use_style() -> None:
@@ -107,7 +113,7 @@ def use_style() -> None:
         "lines.linewidth": 2.2,
     }
     sns.set_theme("notebook", "ticks", [BLUE, ORANGE, GREEN, RED, PURPLE, SKY], rc=look)
-    plt.rcParams.update(plain_text())
+    plt.rcParams.update(_fonts())
     pd.options.display.float_format = lambda x: f"{x:,.1f}" if abs(x) >= 10 else f"{x:.3f}"
     pd.options.display.max_colwidth = 110
     pd.options.display.html.use_mathjax = False
@@ -195,12 +201,15 @@ def _magnification(figure: Figure) -> float:
 
 @contextmanager
 def _setting_text() -> Iterator[None]:
-    with warnings.catch_warnings(), plt.rc_context(plain_text()):
+    with warnings.catch_warnings(), plt.rc_context(_fonts()):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the box in the figure says as much
         yield
 
 
 def _save(figure: Figure, target: Any, **options: Any) -> None:
+    # The ticks of a linear axis may be a table's own words, and those of a logarithmic one are mathematics.
+    for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis) if axis.get_scale() == "linear"):
+        plt.setp(axis.get_ticklabels(), parse_math=False)
     with _setting_text():
         figure.savefig(target, **options)
 
@@ -234,7 +243,7 @@ def paper_style() -> AbstractContextManager[Any]:
     >>> with plots.paper_style():
     ...     figure, ax = plt.subplots(figsize=(plots.COLUMN_WIDTH, 2))
     """
-    return plt.rc_context(sns.plotting_context("paper", 0.85) | plain_text())
+    return plt.rc_context(sns.plotting_context("paper", 0.85) | _fonts())
 
 
 def paper_curves(
@@ -291,17 +300,18 @@ def paper_curves(
         )
         for ax, measure in zip(axes.flat, measures, strict=True):
             _draw_bands(ax, bands[measure])
-            ax.set_ylabel(measure)
+            ax.set_ylabel(measure, parse_math=False)
             if measure in log:
                 ax.set_yscale("symlog", linthresh=1, linscale=0.3)
                 ax.yaxis.set_major_formatter("{x:,.0f}")
         ax.set_xlabel("round")
-        figure.legend(
-            *ax.get_legend_handles_labels(),
-            loc="outside lower center",
-            ncols=1 if len(by) > 1 else 2,
-            frameon=False,
-        )
+        with plt.rc_context(plain_text()):
+            figure.legend(
+                *ax.get_legend_handles_labels(),
+                loc="outside lower center",
+                ncols=1 if len(by) > 1 else 2,
+                frameon=False,
+            )
         data = bands.set_axis(bands.columns.map("_".join), axis=1)
         _export(figure, Path(path).expanduser().with_suffix(".pdf"), data, width)
     return figure
@@ -407,7 +417,12 @@ def levels(ax: Axes, values: Mapping[str, float], *, vertical: bool = False) -> 
     for name, value in values.items():
         colour = COLOURS.get(name, GREY)
         (ax.axvline if vertical else ax.axhline)(value, color=colour, linestyle="--", linewidth=1.3, zorder=1)
-        words: dict[str, Any] = {"textcoords": "offset points", "color": colour, "fontsize": 10}
+        words: dict[str, Any] = {
+            "textcoords": "offset points",
+            "color": colour,
+            "fontsize": 10,
+            "parse_math": False,
+        }
         if vertical:
             ax.annotate(name, (value, 1), (0, 3), ("data", "axes fraction"), ha="center", **words)
         else:
@@ -542,7 +557,7 @@ def simplex(ax: Axes, names: list[str]) -> None:
     """
     ax.fill(*CORNERS.T, facecolor="none", edgecolor=BLACK, linewidth=1.2, zorder=3)
     for name, (x, y), shift in zip(names, CORNERS, [-0.07, -0.07, 0.03], strict=True):
-        ax.text(x, y + shift, name, ha="center", fontsize=11)
+        ax.text(x, y + shift, name, ha="center", fontsize=11, parse_math=False)
     ax.set(aspect="equal", xlim=(-0.15, 1.15), ylim=(-0.1, 0.95))
     ax.set_axis_off()
 

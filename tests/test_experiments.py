@@ -1,6 +1,7 @@
 """The paper's experiments, and figures for a paper, as a researcher gets them."""
 
 import json
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -21,10 +22,11 @@ import fairlib as fl
 from fairlib import course, plots
 from fairlib.auditors import distance_matrix
 from fairlib.course import cli
-from fairlib.course.runner import find_notebook
+from fairlib.course.runner import execute, find_notebook
 from fairlib.evaluation import lagrangian_regret
 from fairlib.learners import Hedge
 from fairlib.sweep import exponents, worst_pair_adversary
+from fairlib.tables import results_folder
 
 FIGURES = ["regret", "complaints", "generalization"]
 SMALL = {
@@ -173,3 +175,55 @@ def test_the_lagrangian_regret_is_that_of_the_full_programme(seed):
     least = linprog(losses, votes[i] - votes[j], limits, np.ones((1, len(losses))), [1]).fun
     own = game.history.error.sum() + 3 * complaints.gap.sum()
     assert lagrangian_regret(game, distance) == pytest.approx(own - least, abs=1e-4)
+
+
+@pytest.mark.slow
+def test_any_cell_can_be_run_again_and_no_file_is_lost(tmp_path):
+    notebook = nbformat.read(find_notebook("17"), 4)
+    code = [cell.source for cell in notebook.cells[2:] if cell.cell_type == "code"]
+    (redraw,) = (source for source in code if "def draw_complaints" in source)
+    (shared,) = (source for source in code if "def finish" in source)
+    notebook.cells += map(nbformat.v4.new_code_cell, [code[0], shared, redraw, code[-1], code[-1]])
+    nbformat.write(notebook, tmp_path / "again.ipynb")
+    assert not execute([tmp_path / "again.ipynb"], tmp_path / "done", SMALL | {"n_seeds": 1}, tmp_path)
+    assert sorted(path.stem for path in tmp_path.glob("out/*.pdf")) == sorted(FIGURES)
+
+
+@pytest.mark.slow
+def test_a_file_of_ones_own_is_noticed_before_any_game(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/runs.csv").write_text("mine")
+    with pytest.raises(ValueError, match=r"out_dir holds 'runs\.csv'"):
+        papermill(tmp_path)
+    assert [path.name for path in tmp_path.glob("out/*")] == ["runs.csv"]
+
+
+@pytest.mark.parametrize("n_moves", range(7))
+def test_a_run_that_was_killed_among_the_moves_can_be_made_again(tmp_path, monkeypatch, n_moves):
+    def write(text, *names):
+        with results_folder(tmp_path / "out", {}) as draft:
+            for name in names:
+                (draft / name).write_text(text)
+
+    def killed(moves):
+        for source, destination in moves[:n_moves]:
+            source.replace(destination)
+        shutil.copytree(tmp_path / "out", tmp_path / "as the kill left it")
+
+    write("first", "a", "b")
+    with monkeypatch.context() as patch:
+        patch.setattr("fairlib.tables.results._move_all", killed)
+        write("second", "b", "c")
+    shutil.rmtree(tmp_path / "out")
+    (tmp_path / "as the kill left it").rename(tmp_path / "out")
+    (tmp_path / "out/mine").write_text("mine")
+    write("third", "b", "c")
+    assert sorted(path.name for path in tmp_path.glob("out/*")) == ["b", "c", "mine", "summary.json"]
+    assert (tmp_path / "out/c").read_text() == "third"
+
+
+@pytest.mark.parametrize(("kind", "value"), [(course.text, 2024.10), (course.names, [1e3])])
+def test_text_that_papermill_has_turned_into_a_number_is_refused(kind, value):
+    with pytest.raises(ValueError, match="with -r in place of -p"):
+        kind("out_dir", value)
+    assert course.horizons_of("horizons", 1e3) == course.horizons_of("horizons", [1e3]) == [1000]

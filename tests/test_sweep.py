@@ -3,13 +3,16 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 import joblib
+import numpy as np
 import pandas as pd
 import pytest
 
 import fairlib as fl
 from fairlib import plots
+from fairlib._utils.identity import hash_of, snapshot
 from fairlib._utils.storage import digest
 from fairlib.game import Adversary
 from fairlib.learners import Hedge
@@ -280,3 +283,57 @@ def test_a_sweep_from_seed_0_keeps_the_key_by_which_stored_cells_are_compared(tm
         fl.run_sweep(model, X, X.a % 2, {}, seeds=seeds, store=tmp_path)
     first, later = sorted(map(read_cell, tmp_path.iterdir()), key=lambda cell: cell["labels"]["seed"])
     assert first["key"] == digest([first["settings"], {}, [], 0]) != later["key"]
+
+
+@pytest.mark.parametrize("name", ["mean", "predict_proba"])
+def test_a_variable_that_only_shares_a_methods_name_changes_nothing(model, X, y, tmp_path, name):
+    exec(
+        "def approval(fitted, X, y): return fitted.predict_proba(X).mean()",
+        namespace := {"__name__": "__main__"},
+    )
+    for namespace[name] in range(2):
+        table = fl.run_sweep(model, X, y, {}, seeds=2, store=tmp_path, measures={"a": namespace["approval"]})
+    assert table.attrs["reused"] == 1 and set(fl.read_sweep(tmp_path).revision) == {1}
+
+
+def test_a_closure_may_name_what_is_not_set_yet(model, X, y, tmp_path):
+    def measure(fitted, X, y):
+        return later if len(X) == 0 else 1
+
+    for _ in range(2):
+        table = fl.run_sweep(model, X, y, {}, seeds=2, store=tmp_path, measures={"one": measure})
+    later = 0
+    assert table.attrs["reused"] == 1 and table.failure.isna().all()
+
+
+@pytest.mark.parametrize("home", [".local/lib/python3/site-packages", "target"])
+def test_a_library_counts_by_its_name_wherever_it_is_installed(tmp_path, monkeypatch, home):
+    (tmp_path / home / "numpy-2.0.dist-info").mkdir(parents=True)
+    usual = hash_of(snapshot(np))
+    monkeypatch.setattr(np, "__file__", str(tmp_path / home / "numpy/__init__.py"))
+    assert hash_of(snapshot(np)) == usual
+    mine = ModuleType("mine")
+    mine.__file__ = str(tmp_path / "target/mine.py")
+    assert len({hash_of(snapshot(mine)) for mine.STEP in range(2)}) == 2
+
+
+@pytest.mark.parametrize("value", [np.inf, -np.inf, np.nan])
+def test_a_measure_that_is_not_finite_is_reused_as_it_was(model, X, y, tmp_path, value):
+    for _ in range(2):
+        table = fl.run_sweep(model, X, y, {}, seeds=2, store=tmp_path, measures={"ratio": lambda *_: value})
+    for each in (table, fl.read_sweep(tmp_path)):
+        np.testing.assert_array_equal(each.ratio.to_numpy(), [value, value], strict=True)
+
+
+def test_no_measure_can_replace_a_column(model, X, y, tmp_path):
+    table = fl.run_sweep(model, X, y, {"alpha": {"strict": 0.05}}, seeds=1, curves=1, store=tmp_path)
+    for name in {*fl.read_sweep(tmp_path), *curves_of(table), "certified_beta"}:
+        with pytest.raises(ValueError, match=f"cannot be called '{name}'"):
+            fl.run_sweep(model, X, y, {"alpha": {"strict": 0.05}}, measures={name: len})
+
+
+def test_a_column_names_what_the_regret_is_measured_against(model, X, y, tmp_path):
+    grid = {"auditor": {"$plain$": model.auditor, r"$\wrapped$": lambda *shown: model.auditor(*shown)}}
+    table = fl.run_sweep(model, X, y, grid, seeds=1, curves=1)
+    assert table.comparator.tolist() == ["best fair policy", "most accurate rule"]
+    plots.paper_curves(table, tmp_path / "race", by="auditor")  # as mathematics, the second name would raise

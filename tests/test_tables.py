@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import openpyxl
 import pandas as pd
+import pyarrow.parquet
 import pytest
 from instances import loans
 
@@ -260,3 +261,34 @@ def test_parquet_keeps_what_it_stores(tmp_path):
     stored.assign(r=[[1], [2, 3]]).to_parquet(path)
     with pytest.raises(ValueError, match="'r' holds lists"):
         fl.read_table(path)
+
+
+@pytest.mark.parametrize("rows", ["name,income/Ada,10/Bo,25/Cy,30/Di,65", "years,town/3,x/9,y/4,x/1,x/17,y"])
+def test_a_last_row_that_may_be_a_sum_by_chance_is_not_dropped(tmp_path, rows):
+    with pytest.raises(ValueError, match="If it is a total, delete it"):
+        read(tmp_path, rows.replace("/", "\n"))
+
+
+@pytest.mark.parametrize("word", ["Total", "Grand total:", ""])
+def test_its_label_can_settle_that(tmp_path, word):
+    with pytest.warns(UserWarning, match="Row 5 is a total"):
+        assert len(read(tmp_path, f"name,income\nAda,10\nBo,25\nCy,30\n{word},65")) == 3
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "xlsx"])
+@pytest.mark.parametrize("numbers", [[2**53, 2**53 + 1, None], [-(2**60), 1 - 2**60, None, 5, 6, 7]], ids=str)
+def test_large_whole_numbers_stay_apart_beside_a_blank(tmp_path, suffix, numbers):
+    path = tmp_path / f"table.{suffix}"
+    columns = {"account": numbers, "town": ["x"] * len(numbers)}
+    if suffix == "parquet":
+        pyarrow.parquet.write_table(pyarrow.table(columns), path)
+    elif suffix == "csv":
+        pd.DataFrame(columns, dtype=object).to_csv(path, index=False)
+    else:
+        book = openpyxl.Workbook()
+        book.active.append(list(columns))
+        for number in numbers:  # as text and then retyped, since openpyxl itself would round a number
+            book.active.append([number and str(number), "x"])
+            book.active.cell(book.active.max_row, 1).data_type = "n"
+        book.save(path)
+    assert list(map(int, fl.read_table(path).account.dropna())) == [n for n in numbers if n]

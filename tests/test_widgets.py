@@ -1,10 +1,13 @@
 import re
+from contextlib import nullcontext
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from screens import buttons, download, page, press, seen
+from ipywidgets import Dropdown
+from pypdf import PdfReader
+from screens import buttons, descendants, download, page, press, seen
 
 import fairlib as fl
 from fairlib import plots
@@ -130,3 +133,27 @@ def test_any_title_stays_text_and_a_pdf_holds_real_fonts(tmp_path):
     plt.plot([0, 1])
     plots.show("raise", "From $5% to $10%, said 王芳", {"x": [0, 1]}, folder=tmp_path)
     assert b"/FontFile2" in (tmp_path / "raise.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("first", ["Start again", "No unfair pair"])
+def test_the_menu_names_the_learner_in_force_and_choosing_one_takes_effect(panel, first):
+    (menu,) = (widget for widget in descendants(panel) if isinstance(widget, Dropdown))
+    press(panel, first)
+    earlier = panel.sitting.path
+    menu.value = "ftpl"
+    assert isinstance(panel.sitting.game.learner, fl.learners.ContextFTPL) and earlier.exists()
+    assert "Started again, with the paper's model" in seen(panel)
+    panel.sitting.start_again("hedge")
+    press(panel, "Treated unfairly")
+    assert menu.value == panel.sitting.learner == "hedge"
+
+
+@pytest.mark.parametrize("style", [nullcontext, plots.paper_style])
+def test_a_students_own_logarithmic_axes_keep_their_mathematics(tmp_path, style):
+    plots.use_style()
+    with style():
+        plt.loglog([1, 1000], [1, 1000])
+        plt.xlabel(r"$\sqrt{T}$")
+        plots.show("own", "It grows", [1], folder=tmp_path)
+    text = PdfReader(tmp_path / "own.pdf").pages[0].extract_text()
+    assert "10" in text and "$" not in text

@@ -4,18 +4,22 @@ Pickles will not do: they name a notebook's class without its code, or vary from
 """
 
 import hashlib
+import pickle
 import sys
 import sysconfig
 from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import packages_distributions
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 
 LIBRARY = Path(__file__).parent.parent
-INSTALLED = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), str(LIBRARY))
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 Snapshot = bytes | list["Snapshot"]
 
 
@@ -94,11 +98,31 @@ def _contents(thing: Any) -> list[Any]:
 
 
 def _function_contents(function: FunctionType) -> list[Any]:
-    closure = [cell.cell_contents for cell in function.__closure__ or ()]
+    closure = [_held_by(cell) for cell in function.__closure__ or ()]
     if _installed(sys.modules.get(function.__module__)):
         return [function.__module__, function.__qualname__, closure]
-    used = {name: function.__globals__.get(name) for name in _names(function.__code__)}
+    used = {name: function.__globals__[name] for name in _globals_read_by(function)}
     return [function.__code__, function.__defaults__, function.__kwdefaults__, closure, used]
+
+
+def _held_by(cell: CellType) -> list[Any]:
+    try:
+        return [cell.cell_contents]
+    except ValueError:  # a name that has not been set yet
+        return []
+
+
+def _globals_read_by(function: FunctionType) -> list[str]:
+    """Ask cloudpickle which global variables it would send to a worker along with this function."""
+    blanks = {name: None for name in function.__globals__ if name != "__builtins__"} | {
+        "__name__": "__main__"
+    }
+    bare = FunctionType(
+        function.__code__, blanks, closure=tuple(CellType() for _ in function.__closure__ or ())
+    )
+    return sorted(
+        name for name in pickle.loads(cloudpickle.dumps(bare)).__globals__ if not name.startswith("__")
+    )
 
 
 def _members(owner: type | ModuleType) -> dict[str, Any]:
@@ -119,12 +143,22 @@ def _state(thing: Any) -> list[Any]:
     return [*reduced[:3], *(list(items or ()) for items in reduced[3:5])]
 
 
-def _names(code: CodeType) -> list[str]:
-    inner = [name for const in code.co_consts if isinstance(const, CodeType) for name in _names(const)]
-    return [*code.co_names, *inner]
-
-
 def _installed(module: ModuleType | None) -> bool:
     if module is None or module.__name__ == "__main__":
         return False
-    return (getattr(module, "__file__", None) or INSTALLED[0]).startswith(INSTALLED)
+    file = getattr(module, "__file__", None)
+    return not file or _is_installed(module.__name__.partition(".")[0], Path(file))
+
+
+@cache
+def _is_installed(package: str, file: Path) -> bool:
+    """Say whether a file is Python's, ours, or lies where an installer put its package, wherever that is."""
+    if any(file.is_relative_to(folder) for folder in (STANDARD_LIBRARY, LIBRARY)):
+        return True
+    if {"site-packages", "dist-packages"} & set(file.parts):
+        return True
+    homes = [path.parent for path in [file, *file.parents] if path.name.partition(".")[0] == package]
+    return any(any(home.glob("*.dist-info")) for home in homes) and package in _installed_packages()
+
+
+_installed_packages = cache(packages_distributions)

@@ -188,6 +188,11 @@ def text(name: str, value: Any) -> str:
     """
     if value is None or isinstance(value, list | dict):
         raise ValueError(f"{name} must be one piece of text; got {value!r}.")
+    if isinstance(value, float):
+        raise ValueError(
+            f"{name} must be text, and arrived as the number {value!r}, which may not be what you typed. "
+            "With papermill, pass it with -r in place of -p. In YAML or Python, put it in quotation marks."
+        )
     return str(value)
 
 
@@ -213,7 +218,7 @@ def names(name: str, value: Any) -> list[str]:
     if value in (None, "None"):
         return []
     parts = value if isinstance(value, list | tuple) else text(name, value).split(",")
-    return [str(part).strip() for part in parts if str(part).strip()]
+    return [word for part in parts if (word := text(name, part).strip())]
 
 
 def horizons_of(name: str, value: Any) -> list[int]:
@@ -235,7 +240,8 @@ def horizons_of(name: str, value: Any) -> list[int]:
     >>> course.horizons_of("horizons", "1e3, 200")
     [200, 1000]
     """
-    return sorted({whole(1)(f"each of the {name}", part) for part in _some(name, value)})
+    lengths = list(map(str, value)) if isinstance(value, list | tuple) else str(value or "")
+    return sorted({whole(1)(f"each of the {name}", part) for part in _some(name, lengths)})
 
 
 def learners_of(name: str, value: Any) -> dict[str, Any]:
@@ -260,7 +266,7 @@ def learners_of(name: str, value: Any) -> dict[str, Any]:
     from ..learners import LEARNERS  # here, so that the command line starts without the library
 
     found = {}
-    for part in _some(name, value):
+    for part in _some(name, list(value) if isinstance(value, dict) else value):  # a dict, if converted before
         if ":" in part:
             found[part] = _imported(name, part)
         else:

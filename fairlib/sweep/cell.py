@@ -24,6 +24,9 @@ from ..tables import split_rows
 from .plans import InterviewPlan
 
 MEASURES = ["complaints", "online_error", "error", "constant_error", "cautious_error", "beta"]
+# The other columns that a sweep's tables can have, besides the model's parameters.
+OTHER_COLUMNS = ["regret", "comparator", "regret_is_approximate", "certified_beta", "curves", "round"]
+OTHER_COLUMNS += ["seed", "failure", "traceback", "version", "revision", "data"]
 Measures = Mapping[str, Callable[..., float]]
 
 
@@ -78,7 +81,7 @@ def _run(seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n
     for name, measure in measures.items():
         found[name] = float(measure(run, people, y[test]))
 
-    numbers = [happened, fitted.chances(people), [value or 0 for value in found.values()]]
+    numbers = [happened, fitted.chances(people), [x or 0 for x in found.values() if not isinstance(x, str)]]
     trace = digest([np.round(each, 8) + 0.0 for each in numbers])  # adding 0.0 turns -0.0 into 0.0
     auditor = _described(model.auditor, X)
     return Result(measures=found | {"failure": None}, curves=curves, trace=trace, auditor=auditor)
@@ -108,6 +111,7 @@ def _game(model: Any, distance: Any, n_points: int) -> tuple[dict[str, Any], Any
             name: np.r_[0, each.cumsum()][stops].tolist() for name, each in totals.items()
         }
         found["regret"] = curves["regret"][-1]
+        found["comparator"] = "best fair policy" if distance else "most accurate rule"
         found["regret_is_approximate"] = not isinstance(game.hypotheses, ListedClass)
     return found, curves, history[["error", "gap"]].fillna(0).to_numpy()
 

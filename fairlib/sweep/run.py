@@ -14,8 +14,8 @@ from joblib.externals.loky import get_reusable_executor
 from tqdm import tqdm
 
 from .._utils.arrays import Table, Values
-from .._utils.checks import aligned, as_pandas, listing, whole_number
-from .cell import MEASURES, Measures, Result, run_cell
+from .._utils.checks import aligned, as_given, listing, whole_number
+from .cell import MEASURES, OTHER_COLUMNS, Measures, Result, run_cell
 from .grid import configurations
 from .reuse import shelves_for
 from .store import results, tidy
@@ -68,7 +68,8 @@ def run_sweep(
     -------
     DataFrame
         A row for each run, with its `error`, `constant_error` and `cautious_error`, and its `beta` if the
-        auditor has a `distance`. A run that raised has its reason in `failure` and `traceback`.
+        auditor has a `distance`. `comparator` says what any `regret` is measured against.
+        A run that raised has its reason in `failure` and `traceback`.
         `attrs["reused"]` counts the cells that came from the store.
 
     Examples
@@ -88,12 +89,11 @@ def run_sweep(
     whole_number("curves, if not True or False,", n_points, 0)
     if n_points > MOST_POINTS:
         raise ValueError(f"A curve keeps at most {MOST_POINTS:,} points; got curves={curves}.")
-    columns = {*MEASURES, *grid, *model.get_params(), "seed", "failure", "traceback", "curves"}
+    columns = {*MEASURES, *OTHER_COLUMNS, *model.get_params(), *grid, *(f"{name}_value" for name in grid)}
     if taken := set(measures) & columns:
         raise ValueError(f"A measure cannot be called {listing(taken)}: the table has such a column.")
     y = np.asarray(aligned("y", y, X))
-    people = as_pandas(X)
-    X = people if isinstance(people, pd.DataFrame) else np.asarray(people)
+    X = as_given(X)
     plans = configurations(model, grid)
     shelves = shelves_for(plans, store, X, y, measures, n_points, seeds[0])
     done: dict[Cell, Result] = {}

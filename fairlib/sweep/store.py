@@ -15,24 +15,26 @@ from .cell import MEASURES
 from .grid import with_values
 
 KIND = "sweep cell"
-FORMAT = 2
+FORMAT = 3
 
 
 def read_cell(path: Path) -> dict[str, Any] | None:
     if not path.exists():
         return None
     try:
-        return saved_cell(parse_record(KIND, FORMAT, path.name, path.read_bytes()))
+        record = saved_cell(parse_record(KIND, FORMAT, path.name, path.read_bytes()))
     except ValueError as error:
         raise ValueError(f"{error} Move it out of {path.parent}, and the cell will be run again.") from None
+    record["measures"] |= {name: float(word) for name, word in record["not_finite"].items()}
+    return record
 
 
 def write_cell(path: Path, record: dict[str, Any]) -> None:
-    measures = {
-        name: None if pd.isna(value) or np.isinf(value) else value
-        for name, value in record["measures"].items()
-    }
-    write_atomically(path, dump_record(KIND, FORMAT, record | {"measures": measures}))
+    """Write a cell. JSON has no infinity or NaN, so such measures are kept apart, as words."""
+    measures = record["measures"]
+    words = {name: str(x) for name, x in measures.items() if isinstance(x, float) and not np.isfinite(x)}
+    stored = record | {"measures": measures | dict.fromkeys(words), "not_finite": words}
+    write_atomically(path, dump_record(KIND, FORMAT, stored))
 
 
 def read_sweep(store: str | Path) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 from .datasets import Dataset, load_dataset
 from .reader import read_table
-from .results import results_folder, write_csv
+from .results import require_own_folder, results_folder, write_csv
 from .roles import assign_roles
 from .spelling import find_columns
 from .splitting import split_rows
@@ -11,6 +11,7 @@ __all__ = [
     "find_columns",
     "load_dataset",
     "read_table",
+    "require_own_folder",
     "results_folder",
     "split_rows",
     "write_csv",

@@ -173,7 +173,8 @@ class Cells:
         written = self.text[self.filled].drop_duplicates()
         if written.empty or not written.str.fullmatch(r"\d+(?:[eE]\d+)?").all():
             return False
-        return bool(written.astype(float).duplicated().any() and self._holds_ids())
+        too_long = written.str.fullmatch(LONG_ID).any()
+        return bool(written.astype(float).duplicated().any() and (too_long or self._holds_ids()))
 
     def _holds_numbers(self, other_unit: pd.Series) -> bool:
         written = self.text[self.filled]
@@ -215,7 +216,7 @@ class Cells:
             distinct = pd.to_numeric(plain)
             if distinct.dtype.kind not in "iu":
                 distinct = plain.astype(float)  # exact, which to_numeric is not
-            distinct = distinct / 100 if self.sign == "%" else distinct
+            distinct = distinct / 100 if self.sign == "%" else kept_exact(distinct)
         elif self.is_text or self._holds_ids():
             distinct = self.text[self.filled]
         else:
@@ -224,6 +225,13 @@ class Cells:
         column = distinct.reindex(self.text.index).take(self.codes).reset_index(drop=True)
         as_written = self.is_text or self._would_merge_ids()
         return column.astype("category") if as_written else column  # or a model would read "007" as 7
+
+
+def kept_exact(numbers: pd.Series) -> pd.Series:
+    """Give very large whole numbers a dtype that allows gaps. As floats, two of them could become one."""
+    if pd.api.types.infer_dtype(numbers) == "integer" and numbers.dropna().abs().max() > 2**53:
+        return numbers.dropna().infer_objects().convert_dtypes().reindex(numbers.index)
+    return numbers
 
 
 def typed_columns(

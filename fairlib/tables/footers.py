@@ -1,5 +1,6 @@
 """The closing rows of a table that are nobody's: its totals, and notes such as a source."""
 
+import re
 import warnings
 
 import numpy as np
@@ -7,15 +8,17 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from .column_types import NUMBER, Cells
+from .spelling import fold
 
 SAMPLE = 1000  # rows that show whether a whole column is worth adding up
 # How many numbers must add up to the last row's: if all its numbers are sums, and if only some are.
 LEAST_ADDED = 3
 PLENTY_ADDED = 10
+TOTAL = re.compile(r"|.*\b(totals?|sum|all)\b.*")  # what a closing row's other cells may say
 
 
 def above_footer(cells: pd.DataFrame) -> pd.DataFrame:
-    """Keep the rows of people. A row is judged by what it holds, and never by a word such as "Total"."""
+    """Keep the rows of people. A word such as "Total" never makes a total of a row that holds no sums."""
     while len(cells) > 1 and (kind := "a note" if _is_note(cells) else "a total" if _is_total(cells) else ""):
         warnings.warn(
             f"Row {cells.index[-1]} is {kind}, and was left out: {cells.iloc[-1, 0]!r}.", stacklevel=3
@@ -41,18 +44,28 @@ def _is_note(cells: pd.DataFrame) -> bool:
 
 def _is_total(cells: pd.DataFrame) -> bool:
     sample = cells.take([*range(min(SAMPLE, len(cells) - 1)), -1])
-    n_added = 0
+    n_added = []  # for each column that ends in its sum
+    words = []
     all_are_sums = True
     for (_, some), (_, column) in zip(sample.items(), cells.items(), strict=True):
         readings = _readings(some)
         if any(map(_ends_highest, readings)):
             readings = _readings(column)
         sums = [numbers for numbers in readings if np.isclose(numbers[:-1].sum(), numbers[-1], rtol=1e-3)]
+        words += [] if readings else [fold(column.iloc[-1])]
         all_are_sums &= bool(sums or not readings)
         # The rows 1, 2, 3 only count on, and the last of them is a sum by accident.
         if sums and _ends_highest(sums[0]) and np.ptp(np.diff(sums[0])):
-            n_added += int(np.count_nonzero(sums[0][:-1]))
-    return n_added >= (LEAST_ADDED if all_are_sums else PLENTY_ADDED)
+            n_added.append(np.count_nonzero(sums[0][:-1]))
+    if sum(n_added) < (LEAST_ADDED if all_are_sums else PLENTY_ADDED):
+        return False
+    could_be_chance = len(n_added) == 1 and sum(n_added) < PLENTY_ADDED
+    if could_be_chance and not (words and all(map(TOTAL.fullmatch, words))):
+        raise ValueError(
+            f"Row {cells.index[-1]} ({cells.iloc[-1, 0]!r}) holds the sum of the rows above it, and in so "
+            "short a table that may be chance. If it is a total, delete it. If it is a person, move it up."
+        )
+    return True
 
 
 def _readings(cells: pd.Series) -> list[Floats]:

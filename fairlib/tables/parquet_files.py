@@ -24,7 +24,7 @@ def parquet_cells(path: Path) -> pd.DataFrame:
     if nested := [field.name for field in schema if field.type.num_fields]:
         raise ValueError(f"Column {listing(nested)} holds lists or records. Flatten it, or drop it.")
     within_limit("bytes in a file", _bytes_of_text(path, schema))
-    table = pd.read_parquet(path)
+    table: pd.DataFrame = pyarrow.parquet.read_table(path).to_pandas(integer_object_nulls=True)
     table = table.reset_index([name for name in table.index.names if name and name not in table])
     return table.set_axis(range(1, len(table) + 1)).rename(columns=lambda name: " ".join(str(name).split()))
 

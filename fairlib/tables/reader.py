@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from .._utils.checks import listing, one_of, whole_number, within_limit
-from .column_types import looks_like_number, typed_columns
+from .column_types import kept_exact, looks_like_number, typed_columns
 from .encoding import as_words
 from .footers import above_footer
 from .grid import TOP, Grid
@@ -263,5 +263,5 @@ def _stored(cells: pd.Series) -> pd.Series | None:
     if isinstance(kind, pd.CategoricalDtype) and (kind.ordered or kind.categories.inferred_type != "string"):
         return cells.reset_index(drop=True)
     if cells.dtype == object:
-        cells = cells.mask(cells == "").infer_objects()
+        cells = kept_exact(cells.mask(cells == "")).infer_objects()
     return cells.reset_index(drop=True) if cells.dtype.kind in "iuf" else None

@@ -3,7 +3,7 @@
 import json
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,9 @@ from typing import Any
 import pandas as pd
 
 from .._utils.checks import listing
+
+SUMMARY = "summary.json"
+MOVING = ".moving.json"
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -69,31 +72,60 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
     ['notes.txt', 'summary.json']
     """
     target = Path(out_dir).expanduser().resolve()
-    marker = target / "summary.json"
     target.parent.mkdir(parents=True, exist_ok=True)
     with _scratch_folder(target if target.is_dir() else target.parent) as home:
         draft = Path(home, "results")
         draft.mkdir()
         yield draft
-        names = [*sorted(path.name for path in draft.iterdir()), marker.name]
+        names = [*sorted(path.name for path in draft.iterdir()), SUMMARY]
         text = json.dumps(summary | {"files": names}, indent=2, allow_nan=False)
-        (draft / marker.name).write_text(text + "\n", encoding="utf-8")
+        (draft / SUMMARY).write_text(text + "\n", encoding="utf-8")
         if not target.exists():
             draft.rename(target)
             return
-        earlier = []
-        with suppress(FileNotFoundError, ValueError, TypeError, KeyError):  # no summary, or not one of ours
-            earlier = json.loads(marker.read_bytes())["files"]
-        earlier = [name for name in earlier if (target / Path(name).name).is_file()]
-        if foreign := [name for name in names if (target / name).exists() and name not in earlier]:
-            raise FileExistsError(
-                f"out_dir holds {listing(foreign)}, which no earlier run wrote. Use another."
-            )
+        require_own_folder(target, names)
+        earlier = _written_earlier(target)
         for name in set(names) & set(earlier):
             shutil.copymode(target / name, draft / name)
-        leaving = [target / Path(name).name for name in reversed(earlier)]
-        moves = [(path, Path(home, path.name)) for path in leaving]
+        killed = list(target.glob(f".draft-*/{MOVING}"))
+        # If the process is killed among the moves, this list tells the next run which files are ours.
+        (home / MOVING).write_text(json.dumps({"files": [*earlier, *names]}), encoding="utf-8")
+        moves = [(target / name, home / name) for name in reversed(earlier)]
         _move_all([*moves, *((draft / name, target / name) for name in names)])
+        for note in killed:
+            shutil.rmtree(note.parent)
+
+
+def require_own_folder(out_dir: str | Path, names: Iterable[str]) -> None:
+    """Refuse a folder in which results would replace a file that no earlier run wrote.
+
+    `results_folder` checks this too. Call it before a long run, so that no time is lost.
+
+    Parameters
+    ----------
+    out_dir
+        The folder, which need not exist.
+    names
+        The files that will be written there, besides `summary.json`.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> fl.tables.require_own_folder("results", ["runs.csv"])
+    """
+    folder = Path(out_dir).expanduser()
+    present = {name for name in [*names, SUMMARY] if (folder / name).exists()}
+    if foreign := sorted(present.difference(_written_earlier(folder))):
+        raise FileExistsError(f"out_dir holds {listing(foreign)}, which no earlier run wrote. Use another.")
+
+
+def _written_earlier(folder: Path) -> list[str]:
+    """List the folder's files that a finished or a killed run wrote, with the summary last."""
+    names = set()
+    for record in [folder / SUMMARY, *folder.glob(f".draft-*/{MOVING}")]:
+        with suppress(OSError, ValueError, TypeError, KeyError):  # there is none, or it is not one of ours
+            names |= {Path(name).name for name in json.loads(record.read_bytes())["files"]}
+    return sorted((name for name in names if (folder / name).is_file()), key=SUMMARY.__eq__)
 
 
 @contextmanager
