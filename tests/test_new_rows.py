@@ -334,3 +334,14 @@ def test_a_repair_finds_its_scores_in_any_letter_case(tmp_path, spelling):
     model = saved(fl.Interview.repair("risk", X.assign(risk=SCORES), folder=None).model, tmp_path)
     new = X.assign(**{spelling: SCORES})
     assert (model.chances(new) == SCORES).all() and (model.chances(new, scores="risk") == SCORES).all()
+
+
+@pytest.mark.parametrize("name", ["compas", "adult"])
+def test_a_distance_and_an_older_model_take_the_outliers_of_their_own_table(name):
+    data = fl.load_dataset(name)
+    fl.RankDistance(data.X, data.relevant).on(data.X)
+    model = fl.AuditedClassifier(hypotheses="stumps", n_rounds=2).fit(data.X, data.y).model_
+    usual = model.schema.reading["usual"]
+    for column in ("juvenile_offences", "capital_gain"):  # as version 0.4 stored it, if none was far
+        usual[column] = [len(data.X), 0, 0]
+    model.chances(data.X[data.X.filter(like="capital_gain").sum(axis=1).pipe(lambda x: (x == 0) | (x > 999))])

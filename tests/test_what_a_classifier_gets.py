@@ -1,6 +1,8 @@
 """One rule says what a classifier is given, and one refusal gives the true cause."""
 
 import pickle
+import re
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -208,3 +210,9 @@ def test_what_cannot_serve_is_refused_with_its_true_cause(classifier, cause):
 @pytest.mark.parametrize("classifier", [DecisionTreeClassifier(class_weight={0: 2, 1: 2}), CostlyYes(1.0)])
 def test_equal_costs_are_not_refused(classifier):
     assert fitted(classifier, n_rounds=30).score(X, y) > 0.6
+
+
+def test_the_manuals_example_of_texts_runs():
+    manual = (Path(__file__).parent.parent / "docs/batch.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], example := {})
+    assert example["model"].predict_proba(["steady job", "missed payments"])[:, 1] @ [1, -1] > 0

@@ -29,8 +29,11 @@ class RisingPenalty:
 
     @property
     def value(self) -> float:
-        for_small_batches = 2 * (10 / max(self._k, 5)) ** 3  # 16 for five people, and 2 for ten
-        rise = max(self._k / 5, for_small_batches) * self._complaints / self._quiet
+        rise = self._k / 5 * self._complaints / self._quiet
+        if self._k < 10:
+            factor = 2 * (10 / max(self._k, 5)) ** 3  # 16 for five people, and 2 for ten
+            # It sets in slowly, or the first complaint of a game would throw the policy about.
+            rise = max(rise, factor * self._complaints / (self._quiet + factor))
         return max(self._floor, min(rise, 2 * max(self._k, 25)))
 
     def after(self, complained: bool) -> float:

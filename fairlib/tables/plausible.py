@@ -41,7 +41,7 @@ class Usual(NamedTuple):
     rows: int = 1000
     gaps: float = 0
     unlisted: float = 0
-    outliers: Sequence[int] | None = None  # None if a model is too old to have kept them
+    outliers: Sequence[int] | None = None  # None if they are not known
 
     @classmethod
     def of(cls, column: Column, values: pd.Series) -> "Usual":
@@ -50,10 +50,14 @@ class Usual(NamedTuple):
             count = max(_unlisted(column, values).value_counts(), default=0)
         else:
             numbers = as_numbers(values)
-            far = numbers[_far(column, numbers)]
+            far = numbers[_far(column, _bulk(column), numbers)]
             count = len(far)
             outliers = np.unique(_magnitudes(far)).astype(int).tolist()
         return cls(len(values), float(values.isna().mean()), float(count / len(values)), outliers)
+
+    def span(self, column: Column) -> Floats:
+        """Return the knots to compare with. Outliers can be set apart only if we can excuse their like."""
+        return np.array(column.knots) if self.outliers is None else _bulk(column)
 
     def explains(self, numbers: Floats) -> Bools:
         """Find the numbers that are near one of training's own outliers."""
@@ -77,23 +81,24 @@ def check_column(column: Column, values: pd.Series, usual: Usual) -> None:
         return
     check_scale(column, values, usual)
     numbers = as_numbers(values)
-    if (odd := _far(column, numbers) & ~usual.explains(numbers) & _extraordinary(column, numbers)).any():
+    bulk = usual.span(column)
+    odd = _far(column, bulk, numbers) & _extraordinary(column, bulk, numbers) & ~usual.explains(numbers)
+    if odd.any():
         rule = " Such a value counts as the nearest that training had."
-        _warn(_outside(column, values, odd) + (rule if _beyond(column, numbers)[odd].all() else ""))
+        _warn(_outside(column, bulk, values, odd) + (rule if _beyond(column, numbers)[odd].all() else ""))
 
 
 def check_scale(column: Column, values: pd.Series, usual: Usual) -> None:
     """Refuse numbers that are on another scale than in training."""
     if (odd := out_of_scale(column, values, usual)).any():
-        refuse(
-            f"{_outside(column, values, odd)} Is it in another unit or code, or was it swapped with another?"
-        )
+        found = _outside(column, usual.span(column), values, odd)
+        refuse(f"{found} Is it in another unit or code, or was it swapped with another?")
 
 
 def out_of_scale(column: Column, values: pd.Series, usual: Usual) -> Bools:
     """Find the rows that show a column of numbers to be on another scale than in training, if they do."""
     numbers = as_numbers(values)
-    far = _far(column, numbers)
+    far = _far(column, usual.span(column), numbers)
     in_tails = ~far & ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) | _beyond(column, numbers))
     explained = far & usual.explains(numbers)
     for side in (numbers <= column.median, numbers > column.median):
@@ -146,12 +151,11 @@ def _bulk(column: Column) -> Floats:
     return inner if len(inner) > 1 else knots
 
 
-def _far(column: Column, numbers: Floats) -> Bools:
+def _far(column: Column, bulk: Floats, numbers: Floats) -> Bools:
     """Find the numbers that lie far from the bulk of training's.
 
     A column that was constant has no scale to tell by.
     """
-    bulk = _bulk(column)
     low, high = bulk[[0, -1]]
     far = (numbers <= 2 * low - high) | (numbers >= 2 * high - low)
     if low >= 0:  # a minimum near 0 is often halved by chance, so the step must be large as well
@@ -161,13 +165,12 @@ def _far(column: Column, numbers: Floats) -> Bools:
     return np.asarray(far & (low < high))
 
 
-def _extraordinary(column: Column, numbers: Floats) -> Bools:
+def _extraordinary(column: Column, bulk: Floats, numbers: Floats) -> Bools:
     """Find the numbers that are too extreme even for the most extreme of so many ordinary people.
 
     Among n people, the largest number may lie √n times as far out as the bulk, and the smallest positive one
     may be n times as small.
     """
-    bulk = _bulk(column)
     n = np.count_nonzero(numbers) + 10  # one person may be the most extreme of several calls
     reach = np.where(numbers > column.median, bulk[-1], bulk[0]) - column.median
     tiny = (numbers > 0) & (numbers < min(bulk[bulk > 0], default=0) / n)
@@ -193,8 +196,7 @@ def _shrunken(column: Column, numbers: Floats, n_trained: int) -> bool:
     return bool(len(positive) >= SEVERAL + FAR_LARGER_TABLE * max(share * n_trained, 0.25))
 
 
-def _outside(column: Column, values: pd.Series, which: Bools) -> str:
-    bulk = _bulk(column)
+def _outside(column: Column, bulk: Floats, values: pd.Series, which: Bools) -> str:
     span = f"0, or from about {bulk[1]:g}" if bulk[0] == 0 and len(bulk) > 2 else f"from about {bulk[0]:g}"
     return (
         f"{_among(column, which.sum(), values)} are out of scale, such as {as_numbers(values)[which][0]:g}. "

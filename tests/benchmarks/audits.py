@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from reference import SEEDS, reference
+from instances import admissions
+from reference import NAMES, SEEDS, reference
 
 import fairlib as fl
 from fairlib.evaluation import measure_beta
@@ -100,3 +101,36 @@ def held_out(name: str) -> pd.Series:
     means["sitting: fall of β"] = means["sitting: β before"] / means["sitting: β after"]
     means["sitting: fall of β, 30 other seeds"] = more["sitting: β before"] / more["sitting: β after"]
     return means
+
+
+AWAY_FROM_THE_USUAL = {
+    "ε = .01": {"epsilon": 0.01},
+    "α = .02, ε = .03": {"alpha": 0.02, "epsilon": 0.03},
+    "200 rounds": {"n_rounds": 200},
+    "200 rounds, ε = .5": {"n_rounds": 200, "epsilon": 0.5},
+    "200 rounds, ε = .01": {"n_rounds": 200, "epsilon": 0.01},
+    "200 rounds of 5, ε = .01": {"n_rounds": 200, "epsilon": 0.01, "batch_size": 5},
+    "200 rounds of 100, ε = .01": {"n_rounds": 200, "epsilon": 0.01, "batch_size": 100},
+    "batches of 2": {"batch_size": 2},
+}
+
+
+def default_penalty(name: str) -> pd.Series:
+    """Context-FTPL on "scores", away from the usual settings; held-out means over three seeds."""
+    X, y, distance = reference(name) if name in NAMES else admissions()
+    y = (X.essay > 0.5).astype(int) if name == "one column decides" else y
+
+    def figures(seed: int) -> Iterator[tuple[str, float]]:
+        train, test = split_rows(min(len(X), 8000), seed)
+        auditor = fl.SimulatedAuditor(distance)
+        for label, options in AWAY_FROM_THE_USUAL.items():
+            model = fl.AuditedClassifier(auditor, "ftpl", random_state=seed, trust=True, **options)
+            model.fit(X.iloc[train], y.iloc[train])
+            yield f"{label}: error", 1 - model.score(X.iloc[test], y.iloc[test])
+            yield (
+                f"{label}: β",
+                measure_beta(model, X.iloc[test], distance, model.alpha + model.epsilon).value,
+            )
+        yield "constant: error", np.mean(y.iloc[test] != y.iloc[train].mode()[0])
+
+    return pd.DataFrame(dict(figures(seed)) for seed in range(3)).mean()

@@ -76,6 +76,7 @@ TARGETS |= {
     "tree: fits": ("≤", 800),
     "tree: seconds": ("≤", 30),
 }
+TARGETS |= {f"{label}: β": ("≤", 0.05) for label in audits.AWAY_FROM_THE_USUAL if label != "batches of 2"}
 OTHER_ORACLES = {"logistic": 0.005, "pipeline": 0.005, "forest": 0.005, "boosted": 0.02}
 for who, beta in (OTHER_ORACLES | {"FTPL, 200 rounds": 0.01, "FTPL": 0.01}).items():
     TARGETS[f"{who}: β"] = ("≤", beta)
@@ -143,6 +144,7 @@ PARTS = {
     "twins-certificates": lambda: by_data(twins.certificates, twins.SHIPPED),
     "twins-speed": lambda: figures(speed.scorecards()),
     "online": lambda: by_data(audits.online),
+    "penalty": lambda: by_data(audits.default_penalty, [*NAMES, "admissions", "one column decides"]),
     "held-out": lambda: by_data(audits.held_out),
     "one-sided": lambda: by_data(audits.one_sided),
     "speed": lambda: figures(speed.rounds(), speed.comparator(), speed.rows(), speed.answers()),
