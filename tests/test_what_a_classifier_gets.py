@@ -18,6 +18,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV, KFold, ShuffleSplit
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler, TargetEncoder
@@ -184,6 +185,7 @@ REFUSED = [
     (LogisticRegression(class_weight="balanced"), f"its class_weight {UNDONE}"),
     (make_pipeline(CalibratedClassifierCV(DecisionTreeClassifier(class_weight={1: 9}))), UNDONE),
     (GridSearchCV(TREE, {"class_weight": [None, "balanced"]}), UNDONE),
+    (GaussianNB(priors=np.array([0.5, 0.5])), f"its priors {UNDONE}"),
     (CostlyYes(13), f"its scale_pos_weight {UNDONE}"),
     (LinearRegression(), "not a classifier"),
     (StandardScaler(), "not a classifier"),

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.pipeline import Pipeline
 
 from .training import last_step, refusal
 
 # The names under which classifiers make one of the two labels count for more than the other.
-UNEQUAL_COSTS = re.compile(r".*(class_weights?|pos_weight|unbalanced?)")
+UNEQUAL_COSTS = re.compile(r".*(class_weights?|pos_weight|unbalanced?|class_prior)|priors")
 
 
 def vetted(classifier: Any, seed: int) -> Any:
@@ -25,7 +26,7 @@ def vetted(classifier: Any, seed: int) -> Any:
     if not hasattr(last, "predict") or (hasattr(last, "__sklearn_tags__") and not is_classifier(last)):
         raise TypeError(refusal(last, "it is not a classifier", "Pass one, or a pipeline that ends in one."))
     for name, part in _parts(last):
-        if hasattr(part, "predict"):
+        if hasattr(part, "predict") and hasattr(part, "fit"):
             _require_a_pupil(part, last)
         elif UNEQUAL_COSTS.fullmatch(name) and not _is_neutral(part):
             cause = f"its {name} makes one kind of error cost more than the other"
@@ -61,7 +62,7 @@ def _require_a_pupil(part: Any, whole: Any) -> None:
 def _is_neutral(weights: Any) -> bool:
     if isinstance(weights, dict):
         return bool(weights.get(0, 1) == weights.get(1, 1))
-    if isinstance(weights, list | tuple):  # a weight for each label, or a search's candidates
+    if isinstance(weights, list | tuple | np.ndarray):  # a weight for each label, or a search's candidates
         return all(map(_is_neutral, weights))
     return weights is None or weights is False or (weights is not True and weights == 1)
 

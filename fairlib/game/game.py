@@ -15,6 +15,7 @@ Two things can be passed over. A function named `checked_…` only refuses a mov
 """
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -57,9 +58,6 @@ class Game:
         The policy that is deployed now.
     average_policy
         The mean of those that have been played in the `averaged_rounds`.
-    averaged_rounds
-        All the rounds, counted from 0, unless the learner has a `stride`. Context-FTPL has one if a
-        classifier is its oracle, so that the average does not hold tens of thousands of fitted classifiers.
     log
         A `Round` for each round so far.
 
@@ -73,6 +71,8 @@ class Game:
     >>> game.round
     1
     """
+
+    _midway = False  # whether the learner or the arrivals are in the middle of a move
 
     def __init__(
         self,
@@ -104,11 +104,9 @@ class Game:
         self.learner = self._feedback.admit(learner)
         self.policy = checked_policy(self.learner.policy(), hypotheses)  # step 1 of the first round
         self.average_policy = self.policy
-        self.averaged_rounds = range(0, settings.n_rounds, getattr(self.learner, "stride", 1))
         self.log = Log(settings)
         self.round = 0
         self._present: Round | None = None  # a round that has begun, and waits for its verdict
-        self._midway = False  # whether the learner or the arrivals are in the middle of a move
 
     def play(self, auditor: Auditor | None, rounds: int | None = None, *, progress: bool = False) -> Self:
         """Play several rounds, with a program as the auditor.
@@ -252,6 +250,15 @@ class Game:
         """
         self._present = checked_replay(played, self)
         return self.step(played.verdict)
+
+    @cached_property
+    def averaged_rounds(self) -> range:
+        """The rounds, counted from 0, whose policies make the average. As a rule that is all of them.
+
+        Context-FTPL asks for fewer if a classifier is its oracle, or the average would hold tens of thousands
+        of fitted classifiers.
+        """
+        return range(0, self.settings.n_rounds, getattr(self.learner, "averaged_every", 1))
 
     @property
     def history(self) -> pd.DataFrame:

@@ -92,7 +92,7 @@ class ContextFTPL(RisingReduction):
         shape = (settings.draws(hypotheses), len(hypotheses.separator))
         within_limit("random numbers in a round (n_draws × the separator's size)", math.prod(shape))
         super().__init__(PerturbedLeader(oracle, shape, self.rate, rng), penalty, settings)
-        self.stride = math.ceil(settings.n_rounds / MOST_AVERAGED) if is_inexact(hypotheses) else 1
+        self.averaged_every = math.ceil(settings.n_rounds / MOST_AVERAGED) if is_inexact(hypotheses) else 1
 
     @property
     def oracle_calls(self) -> int:

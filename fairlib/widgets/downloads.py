@@ -28,7 +28,9 @@ class Download(NamedTuple):
 
 def report_of(outcome: Outcome, chance_of: str, words: Words) -> Download:
     """Make the report, with the groups of the columns that were silenced. It names not even the auditor."""
-    findings = Findings(outcome, Summary(outcome).groups)
+    summary = Summary(outcome)
+    limited = set(summary.groups_still_read) - set(outcome.interview.groups)  # a rival may read those too
+    findings = Findings(outcome, {name: each for name, each in summary.groups.items() if name not in limited})
     page = report_page(findings, chance_of, words, name_auditor=False)
     return Download("fairness-report.html", "text/html", page.encode())
 
