@@ -148,9 +148,8 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rng = np.random.default_rng([seed, 1])
         arrivals = self.arrivals(people, labels.astype(int), rng) if self.arrivals else IID(people, labels)
         is_pipeline = isinstance(getattr(hypotheses, "read", None), AsGiven)
-        checked = (
-            table.select_dtypes("number") if is_pipeline else table
-        )  # a pipeline may read text, or drop it
+        # A pipeline may read a column of texts, or drop it.
+        checked = table.select_dtypes("number") if is_pipeline else table
         with trusting(self.trust):
             check_columns(checked, labels)
             warn_of_giveaways(checked, labels)

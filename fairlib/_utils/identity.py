@@ -114,15 +114,12 @@ def _held_by(cell: CellType) -> list[Any]:
 
 def _globals_read_by(function: FunctionType) -> list[str]:
     """Ask cloudpickle which global variables it would send to a worker along with this function."""
-    blanks = {name: None for name in function.__globals__ if name != "__builtins__"} | {
-        "__name__": "__main__"
-    }
-    bare = FunctionType(
-        function.__code__, blanks, closure=tuple(CellType() for _ in function.__closure__ or ())
-    )
-    return sorted(
-        name for name in pickle.loads(cloudpickle.dumps(bare)).__globals__ if not name.startswith("__")
-    )
+    # A copy of the function with blanks for its values is sent, since the values may be large.
+    blanks = dict.fromkeys(name for name in function.__globals__ if not name.startswith("__"))
+    cells = tuple(CellType() for _ in function.__closure__ or ())
+    copy = FunctionType(function.__code__, blanks | {"__name__": "__main__"}, closure=cells)
+    sent = pickle.loads(cloudpickle.dumps(copy)).__globals__
+    return sorted(blanks.keys() & sent)
 
 
 def _members(owner: type | ModuleType) -> dict[str, Any]:
