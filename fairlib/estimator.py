@@ -139,7 +139,7 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         within_limit("arrivals (n_rounds × batch_size)", self.n_rounds * self.batch_size)
         people = as_given(X)
         table = as_table(people)
-        outcomes = _outcomes(y, people)
+        outcomes = _outcomes(y, _rows_of(X, len(table)))
         classes, positive = _two_classes(outcomes, self.positive)
         labels = outcomes == classes[positive]
 
@@ -248,10 +248,10 @@ class AuditedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         float
             One minus the expected error.
         """
-        people = as_given(X)
-        probabilities = self.predict_proba(people, trust=trust)
-        y = _outcomes(y, people)
-        weights = None if sample_weight is None else aligned("sample_weight", sample_weight, people)
+        probabilities = self.predict_proba(X, trust=trust)
+        rows = _rows_of(X, len(probabilities))
+        y = _outcomes(y, rows)
+        weights = None if sample_weight is None else aligned("sample_weight", sample_weight, rows)
         if unknown := set(y.tolist()) - set(self.classes_.tolist()):
             raise ValueError(f"y holds {listing(unknown)}, but the classes are {listing(self.classes_)}.")
         right = np.where(y == self.classes_[1], probabilities[:, 1], probabilities[:, 0])
@@ -316,6 +316,11 @@ def _evidence_of(game: Game) -> Certificate | str:
         return certify_game(game)
     except ValueError as refusal:
         return str(refusal)
+
+
+def _rows_of(X: Table, n_rows: int) -> Any:
+    """Return what labels and weights are paired with. Only a pandas X has an index of the user's own."""
+    return X if isinstance(X, pd.DataFrame | pd.Series) else range(n_rows)
 
 
 def _outcomes(y: Values, X: Table) -> Any:

@@ -104,7 +104,7 @@ def test_a_repair_of_decisions_scores_the_positive_one_and_reads_them_in_new_fil
     JobResults(Job(study, method="repair", n_questions=0)).write(tmp_path, table)
     written, model = pd.read_csv(tmp_path / "predictions.csv"), fl.load_model(tmp_path / "model.json")
     assert written.probability.tolist() == written.decision.tolist() == (1 - y).tolist()
-    assert model.predict(table).tolist() == said.astype(str).tolist()
+    assert model.predict(table).tolist() == said.tolist()
     with pytest.raises(ValueError, match=r"must hold .* it holds 'perhaps'"):
         model.predict(table.assign(said="perhaps"))
     with pytest.raises(ValueError, match="positive must be one of"):

@@ -39,6 +39,7 @@ ENCODING = {
 # The estimator also gives out a model, which checks new rows.
 MODEL = {f"tables.{name}" for name in ["schema", "new_values", "outcomes", "spelling", "suspects"]}
 MODEL |= {f"models.{name}" for name in ["fair_model", "kinds", "file", "explanation", "repair", "scorecard"]}
+MODEL.add("models.lottery")
 
 
 def imported_by(source, package):

@@ -139,6 +139,7 @@ def test_an_auditor_and_a_sweep_get_the_texts():
     auditor = fl.SimulatedAuditor(lambda first, second: (first.str.len() - second.str.len()).abs() / 9)
     model = fitted(make_pipeline(TfidfVectorizer(), TREE), texts, labels, auditor=auditor, n_rounds=20)
     assert model.history_.complaint.any()
+    assert model.score(texts, pd.Series(labels, range(1, 301))) == model.score(texts, labels)
     assert fl.run_sweep(model, texts, labels, {}, seeds=1).failure.isna().all()
 
 
