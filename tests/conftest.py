@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings
 from instances import loans
@@ -32,3 +33,10 @@ def X():
 @pytest.fixture
 def y():
     return loans()[1]
+
+
+@pytest.fixture(autouse=True)
+def no_figure_left_open():
+    """A figure that one test leaves open would be drawn into by the next on that worker."""
+    yield
+    plt.close("all")
