@@ -32,12 +32,12 @@ def ballots_of(run: Run) -> list[Ballot]:
     return [Ballot(said, limits.get(i)) for i, said in enumerate(run.answers) if not said["withdrawn"]]
 
 
-def passes_of(records: Mapping[str, Run]) -> dict[str, list[Ballot]]:
+def passes_of(records: Mapping[str, Run], ballots: Mapping[str, list[Ballot]]) -> dict[str, list[Ballot]]:
     """Count each student's "No unfair pair" as "fair" for every pair that others named in that batch."""
     sittings = {student: run for student, run in records.items() if isinstance(run, Sitting)}
     named: dict[bytes, dict[Pair, Ballot]] = defaultdict(dict)  # by the batch's rows
-    for sitting in sittings.values():
-        for played, ballot in zip(sitting.game.log, _of_batches(sitting), strict=True):
+    for student, sitting in sittings.items():
+        for played, ballot in zip(sitting.game.log, ballots[student], strict=True):
             if ballot.limit:
                 fair = Ballot(ballot.said | {"answer": "fair"}, None)
                 named[played.rows.tobytes()].setdefault(ballot.limit.pair, fair)

@@ -54,7 +54,7 @@ class Opinions:
             self.blank = Interview.teach(first.X, np.asarray(first.labels), folder=None, seed=first.seed)
         self._outcome = Outcome(self.blank)
         self._ballots = {student: ballots_of(run) for student, run in records.items()}
-        self._passes = passes_of(records)
+        self._passes = passes_of(records, self._ballots)
         self._limits = {student: _limits(ballots) for student, ballots in self._ballots.items()}
         self._complaints = [
             ballot for ballots in self._ballots.values() for ballot in ballots if ballot.limit

@@ -101,7 +101,7 @@ def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_
     rng = np.random.default_rng(seed)
     require_both_labels(labels)
     numbers = read_columns(columns, table)
-    rules = [rule for rule in _stump_rules(columns, numbers) if not _rare(rule, numbers, min_share)]
+    rules = _common_stumps(columns, numbers, min_share)
     within_limit("hypotheses", len(rules) + N_SCORES * len(SCORE_QUANTILES))  # before the slow part
     within_limit("votes (rows × hypotheses)", len(labels) * len(rules))
 
@@ -129,8 +129,7 @@ def require_room(table: pd.DataFrame) -> None:
     if len(table) * table.shape[1] > SMALL:
         sample = sample_of(table)
         columns = learn_columns(sample)
-        numbers = read_columns(columns, sample)
-        rules = [rule for rule in _stump_rules(columns, numbers) if not _rare(rule, numbers, MIN_SHARE)]
+        rules = _common_stumps(columns, read_columns(columns, sample), MIN_SHARE)
         within_limit("votes (rows × hypotheses)", len(table) * len(rules))
 
 
@@ -143,6 +142,10 @@ def with_steps(listed: ListedClass, values: pd.Series, n_steps: int) -> ListedCl
     rules = [rule._replace(signal=rule.signal + 1) for rule in listed.rules]
     rules += [Rule(f"{values.name} > {cut:.1%}", 0, ">", cut) for cut in cuts]
     return ListedClass(TableSignals(columns, coefficients), rules, listed.separator[:0])
+
+
+def _common_stumps(columns: list[Column], numbers: Floats, min_share: float) -> list[Rule]:
+    return [rule for rule in _stump_rules(columns, numbers) if not _rare(rule, numbers, min_share)]
 
 
 def _rare(rule: Rule, numbers: Floats, min_share: float) -> bool:

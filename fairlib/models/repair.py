@@ -12,7 +12,7 @@ from .._utils.trust import refuse
 from ..hypotheses import ListedClass, Policy, probabilities_of
 from ..hypotheses.outside_models import positive_class
 from ..hypotheses.rules import TableSignals, cuts_of
-from ..tables.encoding import as_words
+from ..tables.encoding import as_words, sample_of
 from ..tables.frames import Served
 from ..tables.outcomes import PlainClasses, TwoClasses
 from ..tables.plausible import Usual, check_scale
@@ -116,7 +116,7 @@ class RepairedPolicy(Policy):
         source = Served(self.schema.empty, source) if _is_model(source) else source
         inputs = repair.beside(people, repair.scores(source, X, people))
         check_scale(self._signals.columns[0], inputs[repair.column], Usual())
-        if self._seem_reversed(inputs.iloc[:: len(inputs) // 2000 + 1]):
+        if self._seem_reversed(sample_of(inputs)):
             refuse(
                 f"The scores ({repair.column}) are low for the kind of people who had high ones in training. "
                 f"They must be chances of the class {repair.outcomes.positive!r}, and in the rows' order."

@@ -100,9 +100,9 @@ def learn_columns(table: pd.DataFrame, most_categories: int = MOST_CATEGORIES) -
     return [Column.learn(values, most_categories) for _, values in table.items()]
 
 
-def sample_of(table: pd.DataFrame) -> pd.DataFrame:
-    """Take a few thousand rows from all over a table."""
-    return table.iloc[:: len(table) // 2000 + 1]
+def sample_of(table: pd.DataFrame, most: int = 2000) -> pd.DataFrame:
+    """Take up to so many rows, evenly spaced over a table."""
+    return table.iloc[:: len(table) // most + 1]
 
 
 def read_columns(columns: list[Column], table: pd.DataFrame) -> Floats:

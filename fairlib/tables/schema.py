@@ -12,7 +12,7 @@ from .._utils.arrays import Frame, Table
 from .._utils.checks import as_pandas, as_table, listing, require_columns
 from .._utils.migrations import usual_shares
 from .anonymous import LEAST_SHARING, anonymous_columns
-from .encoding import MISSING, MOST_CATEGORIES, Column, learn_columns
+from .encoding import MISSING, MOST_CATEGORIES, Column, learn_columns, sample_of
 from .new_values import as_in_training
 from .plausible import Usual, check_column
 from .spelling import GAPS, fold, same_kind
@@ -168,7 +168,7 @@ def _shared(values: pd.Series) -> list[Any]:
 
 def _many_are_alike(table: pd.DataFrame) -> bool:
     """Say whether over one row in twenty has the same values throughout as several others."""
-    sample = table.iloc[:: len(table) // 20_000 + 1]
+    sample = sample_of(table, 20_000)
     sizes = pd.util.hash_pandas_object(sample, index=False).value_counts()
     return bool(sizes[sizes >= LEAST_SHARING].sum() > len(sample) / 20)
 
