@@ -68,3 +68,7 @@ def sittings(folder):
         learner: partial(fl.Sitting.teach, X, y, folder=folder, learner=learner, n_batches=12, epsilon=0.05)
         for learner in ("remembering", "hedge", "ftpl")
     }
+
+
+def decade(people):
+    return people.age // 10

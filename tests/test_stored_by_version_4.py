@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from release_calls import NUMBERS, SCORED, WORDS, X, calls, sittings
+from release_calls import NUMBERS, SCORED, WORDS, X, calls, sittings, y
 
 import fairlib as fl
 
@@ -79,3 +79,9 @@ def test_a_sweep_opens_with_its_curves_and_its_own_measures():
     results = fl.read_sweep(FOLDER / "sweep").sort_values("seed")
     assert results[list(EXPECTED["sweep"])].to_dict("list") == EXPECTED["sweep"]
     assert len(fl.sweep.curves_of(results)) == 6
+
+
+def test_a_pickled_learner_goes_on_as_it_would_have():
+    for estimator, chances in unpickled("learners").values():
+        np.testing.assert_allclose(estimator.predict_proba(X[:12]), chances, atol=1e-9)
+        np.testing.assert_allclose(estimator.fit(X, y).predict_proba(X[:12]), chances, atol=1e-9)
