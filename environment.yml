@@ -6,7 +6,6 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
-  - beautifulsoup4>=4.13
   - cloudpickle>=3.0
   - filelock>=3.13
   - highspy>=1.11
@@ -15,6 +14,7 @@ dependencies:
   - ipywidgets>=7.7
   - jinja2>=3.1
   - joblib>=1.4
+  - jupyter_client>=7.4.4
   - jupyterlab>=4.2
   - lazy-loader>=0.4
   - matplotlib-base>=3.9
@@ -27,7 +27,6 @@ dependencies:
   - papermill>=2.6
   - pillow>=10
   - pyarrow>=17
-  - pypdf>=5
   - scikit-learn>=1.6
   - scipy>=1.15
   - seaborn-base>=0.13

@@ -10,6 +10,7 @@ from . import (
     job,
     learners,
     models,
+    paper,
     plots,
     report,
     sitting,
@@ -18,7 +19,7 @@ from . import (
     widgets,
 )
 from .auditors import RankDistance, SimulatedAuditor
-from .estimator import AuditedClassifier
+from .estimators import AuditedClassifier, OnlineClassifier
 from .evaluation import (
     acceptance_audit,
     best_fair_policy,
@@ -44,6 +45,7 @@ __all__ = [
     "Game",
     "Interview",
     "ListedClass",
+    "OnlineClassifier",
     "Policy",
     "RankDistance",
     "Settings",
@@ -69,6 +71,7 @@ __all__ = [
     "load_model",
     "models",
     "panel",
+    "paper",
     "plots",
     "read_sweep",
     "read_table",

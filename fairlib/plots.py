@@ -20,11 +20,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image as Bitmap
-from pypdf import PdfWriter
 
 from . import sweep
 from ._utils.arrays import Floats
 from ._utils.checks import listing, require_columns
+from ._utils.pdf import save_as_pdf
 from .tables import write_csv
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
@@ -159,7 +159,7 @@ def show(
     width = round(figure.get_figwidth() * 90 * _magnification(figure))
     picture = {"image/png": b64encode(as_png(figure)).decode(), "text/plain": finding}
     # A slide has a title of its own, and shows only the share of the picture that lies below the headline.
-    with _setting_text():
+    with _setting_text(figure):
         body = round(float(title.get_window_extent().y0 / figure.bbox.height), 3) if title else 1
     metadata = {"figure": name, "body": body, "image/png": {"width": width, "alt": finding}}
     display(picture, raw=True, metadata=metadata)
@@ -200,29 +200,25 @@ def _magnification(figure: Figure) -> float:
 
 
 @contextmanager
-def _setting_text() -> Iterator[None]:
+def _setting_text(figure: Figure) -> Iterator[None]:
+    # The ticks of a linear axis may be a table's own words, and those of a logarithmic one are mathematics.
+    for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis) if axis.get_scale() == "linear"):
+        plt.setp(axis.get_ticklabels(), parse_math=False)
     with warnings.catch_warnings(), plt.rc_context(_fonts()):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the box in the figure says as much
         yield
 
 
 def _save(figure: Figure, target: Any, **options: Any) -> None:
-    # The ticks of a linear axis may be a table's own words, and those of a logarithmic one are mathematics.
-    for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis) if axis.get_scale() == "linear"):
-        plt.setp(axis.get_ticklabels(), parse_math=False)
-    with _setting_text():
+    with _setting_text(figure):
         figure.savefig(target, **options)
 
 
 def _export(figure: Figure, pdf: Path, data: Any, widest: float) -> None:
     """Write a figure as a PDF, shrunk as a whole if it is too wide, and its data beside it."""
     pdf.parent.mkdir(parents=True, exist_ok=True)
-    _save(figure, pdf, metadata={"CreationDate": None})
-    if figure.get_figwidth() > widest:
-        document = PdfWriter(clone_from=pdf)
-        document.pages[0].scale_by(widest / figure.get_figwidth())
-        document.pages[0].compress_content_streams()
-        document.write(pdf)
+    with _setting_text(figure):
+        save_as_pdf(figure, pdf, scale=min(widest / figure.get_figwidth(), 1))
     table = pd.DataFrame(data)
     plain_index = table.index.dtype.kind == "i" and not any(table.index.names)
     write_csv(table.reset_index(drop=plain_index), pdf.with_suffix(".csv"))

@@ -48,7 +48,7 @@ def answered(job, n=1000):
 
 
 def test_from_scores_and_some_labels_to_a_report_that_can_be_recomputed():
-    job = answered(Job(study(), for_a_person="scorecard", auditor="Auditor B", monotone={"INCOME": 1}))
+    job = answered(Job(study(), auditor="Auditor B", monotone={"INCOME": 1}))
     JobResults(job).write("out", TABLE, TABLE[:20], outcome="a loan")
     report, chances = words_of("out/report.html"), pd.read_csv("out/chances.csv")
     assert report.startswith("Fairness report Fairness report: the chance of a loan Summary")

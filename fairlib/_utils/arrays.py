@@ -8,11 +8,11 @@ import pandas as pd
 from narwhals.typing import IntoDataFrame
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+from ..paper.oracle import Ints as Ints
+from ..paper.policy import Features as Features
+from ..paper.policy import Floats as Floats
+
 Bools = NDArray[np.bool_]
-# People as a hypothesis class has encoded them, a row each. Only that class can read them.
-Features = NDArray[Any]
 # A row for each person, as a user may pass it: a pandas, polars or Arrow table, or an array.
 Table: TypeAlias = pd.DataFrame | IntoDataFrame | NDArray[Any]
 # The same, once a polars or Arrow table has been turned into pandas.

@@ -152,13 +152,14 @@ def side_by_side(name: str, columns: Any) -> Any:
 
 
 def one_column(values: Any) -> Any:
-    """Return an array, which is flat if `values` is a table with one column."""
-    array = np.asarray(values)
-    return array[:, 0] if array.shape[1:] == (1,) else array
+    """Take a table with one column for that column. Anything else stays as it is."""
+    if np.shape(values := as_pandas(values))[1:] != (1,):
+        return values
+    return values.iloc[:, 0] if isinstance(values, pd.DataFrame) else np.asarray(values)[:, 0]
 
 
 def binary_labels(y: Values, X: Table) -> Floats:
-    labels = one_column(aligned("y", y, X))
+    labels = np.asarray(one_column(aligned("y", y, X)))
     if labels.ndim != 1 or not {0, 1}.issuperset(labels.tolist()):
         found = listing(pd.unique(labels.ravel()))
         raise ValueError(f"y must be one column of 0 and 1; it holds {found}. Pass y == your positive label.")

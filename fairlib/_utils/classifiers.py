@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from .arrays import Floats, Label, Table
 
@@ -26,24 +25,19 @@ def decisions_of(model: Any, X: Table, chances: Floats, positive: Label | None) 
 
 
 def cutoff_of(model: Any, X: Table, chances: Floats, positive: Label | None) -> float:
-    """Find the cut-off that gives the model's own decisions on X. If none does, it is one half."""
+    """Find the cut-off that gives the model's own decisions on X.
+
+    Many may fit between its highest no and its lowest yes. We take one half if we can, and otherwise the
+    roundest. If none fits, it is one half too.
+    """
+    if stated := getattr(_last_step(model), "cutoff", None):  # one of our scorecards
+        return float(stated)
     decisions = decisions_of(model, X, chances, positive)
     highest_no = chances[decisions < 1].max(initial=0)
     lowest_yes = chances[decisions > 0].min(initial=1)
-    # Many cut-offs fit between those two, so one that the model states comes first.
-    candidates = [*_stated(_last_step(model)), CUTOFF, (highest_no + lowest_yes) / 2]
-    fitting = [cutoff for cutoff in candidates if highest_no - 1e-7 <= cutoff <= lowest_yes + 1e-7]
-    return float(next((cutoff for cutoff in fitting if 0 < cutoff < 1), CUTOFF))
-
-
-def _stated(model: Any) -> list[float]:
-    """List the cut-offs that a model's own threshold may stand for.
-
-    A threshold may concern either class, and either its chance or its log-odds.
-    """
-    stated = [getattr(model, name, None) for name in ("cutoff", "best_threshold_", "threshold")]
-    numbers = [float(value) for value in stated if isinstance(value, int | float | np.floating)]
-    return [cutoff for t in numbers for cutoff in (t, round(1 - t, 12), expit(t), expit(-t))]
+    roundings = [round((highest_no + lowest_yes) / 2, digits) for digits in range(1, 16)]
+    fitting = [c for c in [CUTOFF, *roundings] if highest_no - 1e-7 <= c <= lowest_yes + 1e-7 and 0 < c < 1]
+    return float(fitting[0]) if fitting else CUTOFF
 
 
 def _last_step(model: Any) -> Any:

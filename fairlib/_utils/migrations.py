@@ -18,7 +18,10 @@ Stored = dict[str, Any]
 GONE = {
     "fairlib.distances": "fairlib.auditors.distances",
     "fairlib.encoding": "fairlib.tables.encoding",
+    "fairlib.estimator": "fairlib.estimators.audited",
+    "fairlib.learners.exploring": "fairlib.game.feedback",
     "fairlib.learners.inexact": "fairlib.learners.penalty",
+    "fairlib.learners.reduction": "fairlib.paper.reduction",
     "fairlib.policy": "fairlib.hypotheses.policy",
     "fairlib.rules": "fairlib.hypotheses.rules",
     "fairlib.unlisted": "fairlib.hypotheses.oracle_only",
@@ -28,10 +31,11 @@ THINNED = {
     "fairlib.auditors": "fairlib.auditors.voting",
     "fairlib.game.settings": "builtins",
     "fairlib.hypotheses": "fairlib.hypotheses.listed",
+    "fairlib.hypotheses.committee": "fairlib.hypotheses.committee",
     "fairlib.hypotheses.oracle_only": "fairlib.hypotheses.classifiers",
     "fairlib.tables.outcomes": "fairlib.tables.outcomes",
 }
-RENAMED = {"Outcomes": "TwoClasses", "Usual": "int"}
+RENAMED = {"Outcomes": "TwoClasses", "People": "DistinctRows", "Usual": "int"}
 LOST = ["PivotDistance", "_at_least", "Rule", "_Decisions", "_Says", "ClassifierClass", "Committee", *RENAMED]
 
 
@@ -100,6 +104,13 @@ def pickled_committee(state: Stored, member_class: type) -> Stored:
     """Upgrade a mixture of classifiers. Up to version 0.3 each member decided by its own `predict`."""
     members = state["members"]
     state["members"] = [member_class(m, "predict", 0.5) if hasattr(m, "predict") else m for m in members]
+    return state
+
+
+def pickled_cell_policy(state: Stored) -> Stored:
+    """Upgrade a mixture of labellings. Up to version 0.4 it called its weights `rates`."""
+    if "rates" in state:
+        state["weights"] = state.pop("rates")
     return state
 
 

@@ -1,14 +1,4 @@
-"""The auditor, as a program.
-
-The auditor holds a distance d between people, and never tells it to anybody. A pair is a *violation* if
-
-    π(x) − π(x')  >  d(x, x') + α + ε.
-
-Here α is the gap that a fair policy may add to any distance, and ε is slack for the learner.
-
-Shown a batch, the auditor reports one violation if there is any. A person can do that without being able to
-write d down. This auditor is simulated, so that an experiment can run for thousands of rounds.
-"""
+"""The paper's auditor, simulated on a table, so that an experiment can run for thousands of rounds."""
 
 from dataclasses import dataclass
 
@@ -16,10 +6,10 @@ import numpy as np
 
 from .._utils.arrays import Bools, Floats, Table
 from .._utils.checks import one_of
-from ..game.rounds import Batch, Verdict
+from ..game import Batch
+from ..paper import Verdict, excess, largest_violation
+from ..paper.auditor import ROUNDING
 from .distances import Distance, RowDistance, between_rows
-
-ROUNDING = 1e-12  # an excess this small is floating-point noise
 
 
 @dataclass(eq=False, repr=False)
@@ -56,46 +46,21 @@ class SimulatedAuditor:
 
     def __call__(self, batch: Batch, probabilities: Floats) -> Verdict:
         """Give a verdict: one of the batch's violations, or None if it has none."""
-        excess = self.excess(batch, probabilities)
-        violates = excess > ROUNDING
-        if not violates.any():
-            return None
+        excesses = self.excess(batch, probabilities)
+        if self.pick == "largest":
+            return largest_violation(excesses)
+        violates = excesses > ROUNDING
         if self.pick == "random":
             return any_pair(violates, batch.rng)
-        chosen = excess.argmax() if self.pick == "largest" else np.where(violates, excess, np.inf).argmin()
-        return divmod(int(chosen), len(excess))  # its row and its column
+        mildest = np.where(violates, excesses, np.inf).argmin()
+        return divmod(int(mildest), len(excesses)) if violates.any() else None
 
     def excess(self, batch: Batch, probabilities: Floats) -> Floats:
-        """Measure by how much each pair's gap passes what the auditor allows.
-
-        Parameters
-        ----------
-        batch
-            The round's `Batch`.
-        probabilities
-            Each person's chance of the positive decision.
-
-        Returns
-        -------
-        array
-            A k × k array of π(x) − π(x') − d(x, x') − α − ε. A violation is positive.
-        """
-        gaps = probabilities[:, None] - probabilities
-        return gaps - self._distances(batch) - batch.tolerance
+        """Return π(x) − π(x') − d(x, x') − α − ε for every two people of a batch. A violation is positive."""
+        return excess(probabilities, self._distances(batch), batch.tolerance)
 
     def follow_up(self, batch: Batch) -> str | None:
-        """Add a remark to a complaint about twins. This is not in the paper, but in chapter 15.
-
-        Parameters
-        ----------
-        batch
-            The two twins.
-
-        Returns
-        -------
-        str or None
-            The remark, or None.
-        """
+        """Give the remark, if any, that goes with a complaint about two twins, in chapter 15's interview."""
         return "never matters" if self.follows_up and self._distances(batch)[0, 1] == 0 else None
 
     def _distances(self, batch: Batch) -> Floats:

@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 
 from .._utils.arrays import Bools, Floats, Ints, Table
-from ..game.rounds import Batch, Verdict
+from ..game import Batch, Verdict
+from ..paper.auditor import ROUNDING
 from .distances import Distance, RowDistance, between_rows, call_through_rows
-from .simulated import ROUNDING, SimulatedAuditor, any_pair
+from .simulated import SimulatedAuditor, any_pair
 
 
 class VotingPanel:

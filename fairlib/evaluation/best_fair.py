@@ -11,9 +11,7 @@ policy solves a linear programme:
 This reads the distance, so it serves only to judge a simulation. No learner may call it.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -22,15 +20,15 @@ from .._utils.checks import number_in
 from .._utils.solver import minimise
 from ..auditors.distances import Distance, between_rows
 from ..game import Game
-from ..hypotheses import Deployable, ListedClass, Policy
+from ..hypotheses import ListedClass, Policy
 from ..hypotheses.column_generation import Programme
+from ..paper import batch_error, fake_examples
 from .violations import worst_violations
 
 CONSTRAINTS_A_PASS = 30
 CALLS_A_PASS = 5  # of the oracle, for a class that is not listed
 MOST_CALLS = 150
-Stream = tuple[Features, Floats, Floats]  # people, labels and weights
-Limits = tuple[Ints, Ints, Floats]  # for each pair: the favoured person, the other, and the widest fair gap
+Examples = tuple[Features, Floats, Floats]  # people, labels and weights
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Hindsight:
     An `approximate` policy is in Q_α, but may not be the best there. So the true regret is at least this one.
     """
 
-    policy: Deployable
+    policy: Policy
     errors: Floats
     regret: float
     approximate: bool = False
@@ -76,8 +74,8 @@ def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None)
     """
     alpha = game.settings.alpha if alpha is None else alpha
     number_in("alpha", alpha, 0, closed=True)
-    policy = _best_on(_stream(game, penalty=0), game, distance, alpha)
-    errors = np.abs(policy.on(game.features)[game.rows] - game.labels).sum(axis=1)
+    policy = FairRegion(game, distance, alpha).best_on(_fake_stream(game, penalty=0))
+    errors = batch_error(policy.on(game.features)[game.rows], game.labels)
     regret = float(game.history.error.sum() - errors.sum())
     return Hindsight(policy, errors, regret, approximate=not isinstance(game.hypotheses, ListedClass))
 
@@ -111,61 +109,77 @@ def lagrangian_regret(game: Game, distance: Distance) -> float:
     True
     """
     penalty = getattr(game.learner, "penalty", game.settings.constants(game.hypotheses)[1])
-    features, labels, weights = stream = _stream(game, penalty)
-    best = _best_on(stream, game, distance, game.settings.alpha)
+    features, labels, weights = _fake_stream(game, penalty)
+    best = FairRegion(game, distance, game.settings.alpha).best_on((features, labels, weights))
     # On a complaint's two fake examples, a policy errs by its gap plus 1.
     learners_loss = game.history.error.sum() + penalty * (game.history.gap + 1).sum()
     return float(learners_loss - weights @ np.abs(best.on(features) - labels))
 
 
-def _stream(game: Game, penalty: float) -> Stream:
-    """Gather a whole game's real examples, and then its fake ones."""
+def _fake_stream(game: Game, penalty: float) -> Examples:
+    """Gather a whole game's examples: those of the quiet rounds, and then those of each complaint's round."""
     if game.round == 0:
         raise ValueError("The best fair policy needs a game with at least one round played.")
-    pairs = game.history[["higher", "lower"]].dropna().to_numpy(int)
-    rows = np.append(game.rows, pairs)
-    labels = np.append(game.labels, np.tile([0, 1], len(pairs)))
-    weights = np.append(np.ones(game.rows.size), np.full(pairs.size, penalty))
+    rows, labels = game.rows, game.labels
+    quiet = ~game.history.complaint.to_numpy()
+    parts = [fake_examples(rows[quiet].ravel(), labels[quiet].ravel(), None, penalty)]
+    parts += [
+        fake_examples(rows[t], labels[t], complaint, penalty) for t, complaint in game.complaints.items()
+    ]
+    rows, labels, weights = map(np.concatenate, zip(*parts, strict=True))
     return game.features[rows], labels, weights
 
 
-def _best_on(stream: Stream, game: Game, distance: Distance, alpha: float) -> Deployable:
-    """Find the policy of Q_α with the least weighted error.
+class FairRegion:
+    """Q_α, for one game.
 
     A long game has too many pairs to list. So we begin with no constraint, and keep adding those that the
     best policy so far breaks, until it breaks none.
     """
-    between = between_rows(distance, game.arrivals.X)
 
-    def violations(policy: Deployable) -> Limits:
-        higher, lower = worst_violations(policy.on(game.features), game.rows, between, alpha)
-        return higher, lower, between(higher, lower) + alpha
+    def __init__(self, game: Game, distance: Distance, alpha: float) -> None:
+        self._game = game
+        self._between = between_rows(distance, game.arrivals.X)
+        self._alpha = alpha
 
-    if not isinstance(game.hypotheses, ListedClass):
-        return _through_oracle(stream, game, violations)
-    losses = game.hypotheses.losses(*stream)
-    known: Any = [np.empty(0, np.intp)] * 3
-    while True:
-        policy = best_policy_within(game.hypotheses, losses, game.features, *known)
-        broken = violations(policy)
-        if not len(broken[0]):
-            return policy
-        known = list(map(np.append, known, broken))
+    def best_on(self, examples: Examples) -> Policy:
+        """Find the policy of Q_α with the least weighted error."""
+        hypotheses = self._game.hypotheses
+        if not isinstance(hypotheses, ListedClass):
+            return self._through_oracle(examples)
+        losses = hypotheses.losses(*examples)
+        pairs = np.empty((0, 2), np.intp)
+        while True:
+            higher, lower = pairs.T
+            policy = best_policy_within(
+                hypotheses, losses, self._game.features, higher, lower, self._limits(pairs)
+            )
+            broken = self._broken_by(policy)
+            if not len(broken):
+                return policy
+            pairs = np.vstack([pairs, broken])
 
+    def _through_oracle(self, examples: Examples) -> Policy:
+        """Generate columns until the oracle stops helping or its calls are used up, and end fair."""
+        programme = Programme(self._game.hypotheses)
+        programme.add_examples(*examples)
+        while True:
+            calls_before = programme.oracle_calls
+            policy = programme.solve(CALLS_A_PASS if calls_before < MOST_CALLS else 0)
+            still_improving = programme.oracle_calls - calls_before == CALLS_A_PASS
+            worst = self._broken_by(policy)[-CONSTRAINTS_A_PASS:]
+            if len(worst):
+                programme.add_pairs(self._game.features[worst.ravel()], self._limits(worst))
+            elif not still_improving:
+                return policy
 
-def _through_oracle(stream: Stream, game: Game, violations: Callable[[Deployable], Limits]) -> Deployable:
-    """Generate columns until the oracle stops helping or its calls are used up, and end at a fair policy."""
-    programme = Programme(game.hypotheses)
-    programme.add_examples(*stream)
-    while True:
-        calls = programme.oracle_calls
-        policy = programme.solve(CALLS_A_PASS if calls < MOST_CALLS else 0)
-        higher, lower, limits = violations(policy)  # the worst come last
-        if len(higher):
-            worst = np.column_stack([higher, lower])[-CONSTRAINTS_A_PASS:]
-            programme.add_pairs(game.features[worst.ravel()], limits[-CONSTRAINTS_A_PASS:])
-        elif programme.oracle_calls < calls + CALLS_A_PASS:
-            return policy
+    def _broken_by(self, policy: Policy) -> Ints:
+        """List the pairs whom a policy treats unfairly, the favoured person first and the worst pair last."""
+        probabilities = policy.on(self._game.features)
+        return np.column_stack(worst_violations(probabilities, self._game.rows, self._between, self._alpha))
+
+    def _limits(self, pairs: Ints) -> Floats:
+        return self._between(*pairs.T) + self._alpha
 
 
 def best_policy_within(

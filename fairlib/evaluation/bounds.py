@@ -1,8 +1,11 @@
 """The theorems, as functions that give each bound. Chapter 5 proves the first, and chapters 6 to 8 the rest.
 
-k is the batch size, T the number of rounds, V the number of complaints and α' = α + ε. *Regret* is the
-learner's total error minus that of a policy in Q_α, and can be negative. A *sound* auditor reports only
-true α'-violations, and a *complete* one reports a violation whenever the batch holds one.
+The arguments have one meaning throughout. `batch_size` is k, `n_rounds` is T, `complaints` is V, `penalty`
+is C, `rate` is the learning rate, `separator_size` is s, `log_size` is the logarithm of the
+number of hypotheses, and `tolerance` is α' = α + ε. `delta` is δ, the chance that a statement is wrong.
+
+*Regret* is the learner's total error minus that of a policy in Q_α, and can be negative. A *sound* auditor
+reports only true α'-violations, and a *complete* one reports a violation whenever the batch holds one.
 
 From `excess_risk` on, the bounds are chapter 7's, about new people. A policy's *risk* is its error on them,
 and it is *(α, β)-fair* if at most a share β of their pairs are α-violations.

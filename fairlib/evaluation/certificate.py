@@ -18,6 +18,7 @@ from .._utils.arrays import Label, Table
 from .._utils.checks import number_in, whole_number
 from .._utils.wording import in_points_up
 from ..game import IID, Auditor, Game, Settings
+from ..game.arrivals import draws_as_iid_does
 from ..hypotheses import probabilities_of
 from ..learners import FixedPlayer, fixed_game
 from . import bounds
@@ -278,7 +279,7 @@ def certify_game(game: Game) -> Certificate:
             f"No certificate: {game.round} of {settings.n_rounds} rounds have been played. "
             "Play the rest first: an acceptance audit that stops when it looks good proves nothing."
         )
-    if getattr(game.arrivals.draw, "__func__", None) is not IID.draw:
+    if not draws_as_iid_does(game.arrivals):
         warnings.warn(
             f"The certificate takes {type(game.arrivals).__name__}'s word that it draws i.i.d.", stacklevel=3
         )

@@ -11,13 +11,13 @@ from .._utils.arrays import Features, Floats, Table, Values
 from .._utils.checks import as_table, binary_labels, number_in
 from ..hypotheses.listed import ListedClass
 from ..hypotheses.oracle import HypothesisClass, leader
-from ..hypotheses.policy import Deployable, Policy
+from ..hypotheses.policy import Policy
 from ..tables.encoding import learn_columns, read_columns
 
 CAUTIOUS = "cautious policy"
 
 
-def most_accurate(hypotheses: HypothesisClass, features: Features, labels: Floats) -> Deployable:
+def most_accurate(hypotheses: HypothesisClass, features: Features, labels: Floats) -> Policy:
     """Build the unconstrained policy, which puts all its weight on the hypothesis that errs least.
 
     Parameters

@@ -11,8 +11,8 @@ from scipy.stats import binomtest
 
 from .._utils.arrays import Floats, Ints, Table
 from ..auditors.distances import Distance, RowDistance, between_rows
-from ..auditors.simulated import ROUNDING
 from ..hypotheses.outside_models import probabilities_of
+from ..paper.auditor import ROUNDING
 
 PAIRS_AT_ONCE = 1_000_000
 SOLVER_TOLERANCE = 1e-6  # by which a linear programme's answer may break its constraints

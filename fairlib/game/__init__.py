@@ -1,9 +1,10 @@
-"""Fair-Batch: the protocol, its settings, who arrives, and the log of its rounds."""
+"""Fair-Batch on a table: its settings, who arrives, the referee, and the log of its rounds."""
 
+from ..paper import Complaint, Learner, Verdict
 from .arrivals import IID, Adversary, Arrivals, FixedSequence
 from .game import Game
-from .players import Auditor, Learner, LearnerClass
-from .rounds import Batch, Complaint, Population, Round, Verdict
+from .players import Auditor, LearnerClass
+from .rounds import Batch, Population, Round
 from .settings import Settings
 
 __all__ = [

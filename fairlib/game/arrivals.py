@@ -4,6 +4,7 @@ The regret bounds hold for any arrivals, even an adversary's. The guarantees on 
 """
 
 from collections.abc import Callable
+from types import MethodType
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,7 +18,9 @@ class Arrivals(Protocol):
     """People who come from the table `X`. With `iid`, each is drawn independently and in the same way."""
 
     X: Any
-    iid: bool
+
+    @property
+    def iid(self) -> bool: ...
 
     def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         """Return the rows and the labels of the next batch."""
@@ -41,16 +44,14 @@ class IID:
     array([0., 1.])
     """
 
-    iid = True
-
     def __init__(self, X: Table, y: Values) -> None:
         self.X = as_pandas(X)
         self.labels = binary_labels(y, X)
 
-    def __init_subclass__(cls) -> None:
-        """Make a subclass that draws in its own way say for itself that it is i.i.d."""
-        if "draw" in vars(cls):
-            cls.iid = vars(cls).get("iid", False)
+    @property
+    def iid(self) -> bool:
+        """A subclass that draws in a way of its own must say for itself whether that is i.i.d."""
+        return draws_as_iid_does(self)
 
     def draw(self, game: Played, rng: np.random.Generator) -> tuple[Ints, Floats]:
         rows = self._random_rows(game, rng)
@@ -137,6 +138,6 @@ class Adversary:
         return self.choose(policy.on(game.features))
 
 
-def is_iid(arrivals: Arrivals) -> bool:
-    """Say whether the arrivals are i.i.d. Their class cannot vouch for a `draw` that has been replaced."""
-    return arrivals.iid and "draw" not in getattr(arrivals, "__dict__", ())
+def draws_as_iid_does(arrivals: Arrivals) -> bool:
+    """Say whether these arrivals use `IID`'s own `draw`, which is the only one that we can vouch for."""
+    return arrivals.draw == MethodType(IID.draw, arrivals)

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import read_only
-from .rounds import Complaint, Round, Verdict
+from ..paper import Complaint, Verdict, batch_error
+from .rounds import Round
 from .settings import Settings
 
 
@@ -29,11 +30,11 @@ class Log(Sequence[Round]):
         self.objections: dict[int, Verdict] = {}  # both by round, counted from 0
         self.complaints: dict[int, Complaint] = {}
 
-    def append(self, played: Round, complaint: Complaint | None) -> None:
+    def append(self, played: Round, verdict: Verdict, complaint: Complaint | None) -> None:
         for name, values in self._fields.items():
             values[self._length] = getattr(played, name)
-        if played.verdict:
-            self.objections[self._length] = played.verdict
+        if verdict:
+            self.objections[self._length] = verdict
         if complaint:
             self.complaints[self._length] = complaint
         self._length += 1
@@ -60,7 +61,7 @@ class Log(Sequence[Round]):
         for t, (higher, lower, gap) in self.complaints.items():
             pairs[t] = played["rows"][t, higher], played["rows"][t, lower], gap
         columns = {
-            "error": np.abs(played["probabilities"] - played["labels"]).sum(axis=1),
+            "error": batch_error(played["probabilities"], played["labels"]),
             "complaint": ~np.isnan(pairs[:, 2]),
             "higher": pd.array(pairs[:, 0], "Int64"),
             "lower": pd.array(pairs[:, 1], "Int64"),

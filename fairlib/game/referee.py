@@ -6,9 +6,10 @@ import numpy as np
 
 from .._utils.arrays import Features, Floats, Ints, Values, read_only
 from .._utils.checks import as_probabilities
-from ..hypotheses import Deployable, HypothesisClass, Policy
-from .players import Learner
-from .rounds import Round, Verdict
+from ..hypotheses import HypothesisClass, ListedClass
+from ..paper import Complaint, Learner, Policy, Verdict, complaint_about
+from ..paper.auditor import ROUNDING
+from .rounds import Round
 from .settings import Settings
 
 
@@ -16,10 +17,14 @@ class Played(Protocol):
     """What the referee and the arrivals may read of a game."""
 
     settings: Settings
-    round: int
     features: Features
-    policy: Deployable
     learner: Learner
+
+    @property
+    def round(self) -> int: ...
+
+    @property
+    def policy(self) -> Policy: ...
 
 
 def checked_arrivals(rows: Values, labels: Values, game: Played) -> tuple[Ints, Floats]:
@@ -50,13 +55,14 @@ def require_rows(rows: Ints, n_people: int) -> None:
         raise ValueError(f"A batch must hold row positions, whole numbers from 0 to {n_people - 1}.")
 
 
-def checked_policy(policy: Deployable, hypotheses: HypothesisClass) -> Deployable:
-    """Return a learner's policy, if it is one over the game's class."""
+def check_policy(policy: Policy, hypotheses: HypothesisClass) -> None:
+    """Refuse a learner's policy unless it is one over the game's class."""
     if not hasattr(policy, "on"):
         raise TypeError(f"policy() must return a Policy(hypotheses, weights); got {type(policy)}.")
-    if not isinstance(policy, Policy):
-        return policy
-    names = policy.hypotheses.names
+    mixed = getattr(policy, "hypotheses", None)
+    if not isinstance(mixed, ListedClass):
+        return
+    names = mixed.names
     if names != getattr(hypotheses, "names", names):
         raise ValueError("The learner mixes other hypotheses than the game's. Give both the same class.")
     if np.shape(policy.weights) != (len(names),):
@@ -64,15 +70,13 @@ def checked_policy(policy: Deployable, hypotheses: HypothesisClass) -> Deployabl
             f"A policy needs one weight for each of the {len(names)} hypotheses, and the learner's weights "
             f"have the shape {np.shape(policy.weights)}."
         )
-    return policy
 
 
-def checked_probabilities(policy: Deployable, features: Features) -> Floats:
+def checked_probabilities(policy: Policy, features: Features) -> Floats:
     """Return a batch's probabilities, if the policy's weights or else its answers are proper."""
-    weights = getattr(policy, "weights", None)
-    if weights is None:
+    if not isinstance(getattr(policy, "hypotheses", None), ListedClass):
         return _checked_answers(policy.on(features), len(features))
-    weights = np.asarray(weights, float)
+    weights = np.asarray(policy.weights, float)
     least = weights.min()
     total = weights.sum()
     if not (least >= -1e-9 and abs(total - 1) < 1e-6):
@@ -103,3 +107,9 @@ def checked_verdict(verdict: Any, size: int) -> Verdict:
     if i == j:
         raise ValueError(f"The pair ({i}, {j}) names one person twice.")
     return i, j
+
+
+def upheld(verdict: Verdict, probabilities: Floats, alpha: float) -> Complaint | None:
+    """Return a verdict's complaint. A gap of α or less is fair at any distance, and makes none."""
+    complaint = complaint_about(verdict, probabilities)
+    return complaint if complaint and complaint.gap > alpha + ROUNDING else None

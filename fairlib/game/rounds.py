@@ -1,9 +1,4 @@
-"""What a round is made of: a batch of people, the auditor's verdict, and perhaps a complaint.
-
-The *verdict*, ρ in the chapters, is what the auditor says: nothing, or one pair. The game turns a pair into a
-*complaint*, which has the favoured person first, and hands that to the learner. `Population` and `View`, at
-the end, are bookkeeping.
-"""
+"""A round on a table: the batch that each player is given, and the record of what happened."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,39 +6,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from .. import paper
 from .._utils.arrays import Bools, Features, Floats, Ints, Table
+from ..paper import Verdict
 
-# What an auditor says of a batch: nothing, or the positions of two people who were treated unfairly.
-Verdict = tuple[int, int] | None
 T = TypeVar("T")
 
 
-class Complaint(NamedTuple):
-    """A pair that the auditor has reported, with the favoured person first.
-
-    Parameters
-    ----------
-    higher
-        The position in the batch of the person who was favoured.
-    lower
-        The position of the other.
-    gap
-        The difference between their probabilities.
-
-    Examples
-    --------
-    >>> from fairlib.game import Complaint
-    >>> Complaint(higher=3, lower=7, gap=0.4).higher
-    3
-    """
-
-    higher: int
-    lower: int
-    gap: float
-
-
 @dataclass(slots=True)
-class Batch:
+class Batch(paper.Batch):
     """The k people of one round, without their labels.
 
     The auditor and the learner each get a `Batch` of their own, so the learner can reach nothing of the
@@ -79,12 +50,16 @@ class Batch:
     features: Features
     tolerance: float
     rng: np.random.Generator
-    probabilities: Floats | None = None
+    probabilities: Floats | None = None  # type: ignore[assignment]
 
     @property
     def people(self) -> Any:
         """These people's rows of the table."""
         return self.population.X.take(self.rows, axis=0)
+
+
+class LateBatch(Batch):
+    """People whose labels come outside any round, as they may for an `OnlineClassifier`."""
 
 
 class Round(NamedTuple):

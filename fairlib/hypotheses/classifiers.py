@@ -24,7 +24,7 @@ from .._utils.migrations import pickled_classifier_class, pickled_oracle
 from .._utils.training import fitted, scores_of, scoring_method, take, weighted_sample
 from .._utils.vetting import vetted
 from ..tables.inputs import AsNumbers, reader_for
-from .committee import PERSON, Committee, Member, People, Thresholded, distinct, gathered, joined
+from .committee import PERSON, Committee, DistinctRows, Member, Thresholded, distinct, gathered, joined
 
 MOST_IN_A_DRAW = 1500  # people
 
@@ -73,12 +73,12 @@ class ClassifierClass:
         keys = pd.util.hash_pandas_object(table, index=False).to_numpy()
         first, rows = distinct(keys)
         features = np.empty(len(rows), PERSON)
-        features["people"] = People(self.read(table.iloc[first]), keys[first], np.bincount(rows))
+        features["people"] = DistinctRows(self.read(table.iloc[first]), keys[first], np.bincount(rows))
         features["row"] = rows
         return features
 
     def always(self) -> Committee:
-        return Committee(self, [True], np.ones(1))
+        return Committee(self, np.ones(1), [True])
 
     def oracle(self) -> "ClassifierOracle":
         return ClassifierOracle(self)
@@ -93,7 +93,7 @@ class ClassifierOracle:
     def __init__(self, hypotheses: ClassifierClass) -> None:
         self.hypotheses = hypotheses
         self.rng = np.random.default_rng(hypotheses.seed)
-        self.people: People | None = None
+        self.people: DistinctRows | None = None
         self.totals = np.zeros((0, 2))  # c_x, and the number of examples behind it
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -106,7 +106,7 @@ class ClassifierOracle:
         np.add.at(self.totals[:, 0], rows, weights * (1 - 2 * labels))
         np.add.at(self.totals[:, 1], rows, 1)
 
-    def _admit(self, people: People) -> Ints:
+    def _admit(self, people: DistinctRows) -> Ints:
         """Make room for another table's people, after those who are known. Returns their places."""
         places = np.arange(len(people.keys))
         if self.people:
@@ -123,7 +123,7 @@ class ClassifierOracle:
             wins = Counter(self._leader(inputs, self.totals[rows, 0], sizes, draw) for draw in noise)
         else:
             wins = Counter(bool(draw.sum() < 0) for draw in noise)
-        return Committee(self.hypotheses, list(wins), np.array(list(wins.values())) / len(noise))
+        return Committee(self.hypotheses, np.array(list(wins.values())) / len(noise), list(wins))
 
     def _leader(self, inputs: Any, costs: Floats, sizes: Ints, noise: Floats) -> Member:
         np.add.at(costs, self.rng.integers(len(costs), size=len(noise)), noise)

@@ -14,13 +14,14 @@ none, the policy is the best in all of ΔH. Chapter 8 has the proof.
 """
 
 from itertools import compress
+from typing import Any, cast
 
 import numpy as np
 
 from .._utils.arrays import Features, Floats
 from .._utils.solver import MixtureSolver
 from .oracle import HypothesisClass, leader
-from .policy import Deployable
+from .policy import Policy
 
 LEAST_GAIN = 1e-9  # in the error rate: a smaller one is the solver's rounding
 PATIENCE = 30  # a hypothesis leaves the pool when it has had no weight so many times running
@@ -34,7 +35,7 @@ class Programme:
         self.oracle_calls = 0
         # Before any example, the leader is "never" if every vote for 1 costs something, and else "always".
         ones = np.ones((1, len(hypotheses.separator)))
-        self._pool = [hypotheses.oracle().leaders(ones), hypotheses.oracle().leaders(-ones)]
+        self._pool: list[Any] = [hypotheses.oracle().leaders(ones), hypotheses.oracle().leaders(-ones)]
         self._costs = np.zeros(2)  # their errors, but for a constant
         self._idle = np.zeros(2)
         self._solver = MixtureSolver(n_columns=2)
@@ -57,7 +58,7 @@ class Programme:
         for direction, limit in zip(directions, limits, strict=True):
             self._solver.add_row(direction, limit)
 
-    def solve(self, most_calls: int) -> Deployable:
+    def solve(self, most_calls: int) -> Policy:
         """Return the best mixture, once the oracle has stopped helping or has been called so many times."""
         weights, penalties = self._solver.solve(self._costs)
         for _ in range(most_calls):
@@ -99,14 +100,14 @@ class Programme:
         self._idle = self._idle[kept]
 
 
-def mixture(policies: list[Deployable], weights: Floats) -> Deployable:
+def mixture(policies: list[Any], weights: Floats) -> Policy:
     """Mix policies in proportion to these weights."""
     first, *others = np.flatnonzero(weights)
     shares = weights[others] / weights.cumsum()[others]
     mixed = policies[first]
     for position, share in zip(others, shares, strict=True):
         mixed = mixed.blend(policies[position], share)
-    return mixed
+    return cast(Policy, mixed)
 
 
 def _gaps(votes: Floats) -> Floats:

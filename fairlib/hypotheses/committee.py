@@ -2,25 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Bools, Features, Floats, Ints, Table
-from .._utils.migrations import pickled_committee
+from .._utils.arrays import Bools, Features, Floats, Ints
+from .._utils.migrations import moved_names, pickled_committee
 from .._utils.training import scores_of, stacked, take
+from .policy import Policy
 
-# A person is encoded as a row of a `People`.
+__getattr__ = moved_names(__name__)
+
+# A person is encoded as a row of a `DistinctRows`.
 PERSON = np.dtype([("people", object), ("row", np.intp)])
 
 
-class Encoding(Protocol):
-    def encode(self, X: Table) -> Features: ...
+class Shared:
+    """Something large that never changes, so that a learner and its copy can share it."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 @dataclass(frozen=True, eq=False)
-class Thresholded:
+class Thresholded(Shared):
     """One hypothesis. It says 1 where a fitted classifier's score is above the cut."""
 
     model: Any
@@ -34,7 +40,7 @@ class Thresholded:
 Member = Thresholded | bool  # True and False are the constants "always" and "never"
 
 
-class People:
+class DistinctRows(Shared):
     """The distinct rows of one table, in the form that the classifier reads.
 
     Each has a hash of its values for a key, and a count of the people who have those values.
@@ -72,17 +78,17 @@ def distinct(keys: Any) -> tuple[Ints, Ints]:
     return np.flatnonzero(~pd.Series(keys).duplicated()), pd.factorize(keys)[0]
 
 
-def joined(tables: Sequence[People]) -> tuple[People, list[Ints]]:
+def joined(tables: Sequence[DistinctRows]) -> tuple[DistinctRows, list[Ints]]:
     """Join tables that were encoded apart. Returns the whole, and the places in it of each table's rows."""
     keys = np.concatenate([table.keys for table in tables])
     first, places = distinct(keys)
     inputs = take(stacked([table.inputs for table in tables]), first)
     counts = np.bincount(places, np.concatenate([table.counts for table in tables])).astype(np.intp)
     ends = np.cumsum([len(table.keys) for table in tables])
-    return People(inputs, keys[first], counts), np.split(places, ends[:-1])
+    return DistinctRows(inputs, keys[first], counts), np.split(places, ends[:-1])
 
 
-def gathered(features: Features) -> tuple[People, Ints]:
+def gathered(features: Features) -> tuple[DistinctRows, Ints]:
     """Return one table that holds all these people, and their rows in it."""
     rows = features["row"].copy()
     source, tables = pd.factorize(features["people"])
@@ -94,12 +100,10 @@ def gathered(features: Features) -> tuple[People, Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class Committee:
-    """A mixture of fitted classifiers and constants."""
+class Committee(Policy):
+    """A policy over fitted classifiers and constants. It has weights only for its own members."""
 
-    hypotheses: Encoding
     members: list[Member]
-    weights: Floats
 
     def on(self, features: Features) -> Floats:
         people, rows = gathered(features)
@@ -108,14 +112,11 @@ class Committee:
             probabilities += weight * people.votes(member, rows)
         return np.minimum(probabilities, 1.0)
 
-    def blend(self, other: "Committee", share: float) -> "Committee":
+    def blend(self, other: Any, share: float) -> "Committee":
         weights = dict(zip(self.members, ((1 - share) * self.weights).tolist(), strict=True))
         for member, weight in zip(other.members, other.weights, strict=True):
             weights[member] = weights.get(member, 0) + share * weight
-        return Committee(self.hypotheses, list(weights), np.array(list(weights.values())))
-
-    def probabilities(self, X: Table) -> Floats:
-        return self.on(self.hypotheses.encode(X))
+        return Committee(self.hypotheses, np.array(list(weights.values())), list(weights))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(pickled_committee(state, Thresholded))

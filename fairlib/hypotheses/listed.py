@@ -11,6 +11,7 @@ import pandas as pd
 
 from .._utils.arrays import BLOCK, Bools, Features, Floats, Label, Table, blocks
 from .._utils.checks import within_limit
+from ..paper import FiniteClass, find_separator
 from ..tables.frames import in_its_order
 from .oracle import ListedOracle
 from .outside_models import positive_class
@@ -38,7 +39,7 @@ ALWAYS = Rule("always", 0, "constant", 1)
 Signals = Callable[[Any], Floats]  # from a table to an array of signals × people
 
 
-class ListedClass:
+class ListedClass(FiniteClass):
     """A hypothesis class that is small enough to list.
 
     It encodes a person as the votes of its rules, a bit for each. Build one with `from_rules` or
@@ -86,18 +87,18 @@ class ListedClass:
         """
         within_limit("hypotheses", len(rules))
         within_limit("votes (rows × hypotheses)", len(X) * len(rules))
-        kind = np.zeros(len(rules), dtype=np.intp)  # rules of one kind agree on the separator so far
-        separator = []
+        separator = np.empty((0, len(rules)), bool)  # the votes on its people
+        groups = np.zeros(len(rules), dtype=np.intp)  # the rules of a group agree on those
         for votes in _blocks_of_votes(signals, rules, X):
-            while (person := _best_splitter(votes, kind)) is not None:
-                separator.append(votes[:, person].copy())
-                kind = np.unique(2 * kind + votes[:, person], return_inverse=True)[1]
-            if kind.max() + 1 == len(rules):
+            separator = np.vstack([separator, votes[find_separator(votes, groups)]])
+            _, kept, groups = np.unique(separator.T, axis=0, return_index=True, return_inverse=True)
+            groups = groups.ravel()  # NumPy 2.0.0 gives a column
+            if len(kept) == len(rules):
                 break
-        kept = np.sort(np.unique(kind, return_index=True)[1])
+        kept.sort()
         if len(kept) < 2:
             raise ValueError("A class needs at least two rules that differ on some row of X.")
-        return cls(signals, [rules[i] for i in kept], np.packbits(np.array(separator)[:, kept], axis=1))
+        return cls(signals, [rules[i] for i in kept], np.packbits(separator[:, kept], axis=1))
 
     @classmethod
     def from_rules(
@@ -161,96 +162,42 @@ class ListedClass:
         """Whether its rules are known to have been fitted to labels."""
         return len(getattr(self.signals, "coefficients", [])) > 0
 
-    def always(self) -> Policy:
-        """Make the policy that accepts everybody, with which a learner explores.
+    def mix(self, weights: Floats) -> Policy:
+        """Make the policy that gives the hypotheses these weights."""
+        return Policy(self, weights)
 
-        Returns
-        -------
-        Policy
-            A `Policy`.
-        """
+    def always(self) -> Policy:
+        """Make the policy that accepts everybody, with which a learner explores."""
         if ALWAYS not in self.rules:
             raise ValueError('To explore, a class needs the rule "always". Leave out always=False.')
-        return Policy(self, np.eye(1, len(self), self.rules.index(ALWAYS)).ravel())
+        return self.mix(np.eye(1, len(self), self.rules.index(ALWAYS)).ravel())
 
     def predict(self, X: Table) -> Features:
-        """Ask every hypothesis about every person.
-
-        Parameters
-        ----------
-        X
-            The table, with a row for each person.
-
-        Returns
-        -------
-        array
-            Zeros and ones, with a row for each person and a column for each hypothesis.
-        """
+        """Ask every hypothesis (a column) about every person of a table (a row)."""
         return np.unpackbits(self.encode(X), axis=1, count=len(self)).view(np.int8)
 
     def encode(self, X: Table) -> Features:
-        """Turn a table into the form that `votes` and `losses` take.
-
-        Parameters
-        ----------
-        X
-            The table, with a row for each person.
-
-        Returns
-        -------
-        array
-            A row of packed bits for each person.
-        """
+        """Turn a table into the features that `votes` and `losses` take: a row of packed bits a person."""
         within_limit("votes (rows × hypotheses)", len(X) * len(self))
         in_blocks = _blocks_of_votes(self.signals, self.rules, X)
-        return np.concatenate([np.packbits(votes.T.copy(), axis=1) for votes in in_blocks])
+        return np.concatenate([np.packbits(votes.copy(), axis=1) for votes in in_blocks])
 
     def votes(self, features: Features) -> Floats:
-        """Ask every hypothesis about people who are already encoded.
-
-        Parameters
-        ----------
-        features
-            People as the class has encoded them, a row each.
-
-        Returns
-        -------
-        array
-            As for `predict`, but in floats.
-        """
+        """Do as `predict` does, in floats, for people who are already encoded."""
         return np.unpackbits(features, axis=1, count=len(self.rules)).astype(float)
 
     def losses(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> Floats:
-        """Add up each hypothesis's weighted error, which is `Σ w·y + Σ w·(1 − 2y)·h(x)`.
-
-        Parameters
-        ----------
-        features
-            People as the class has encoded them, a row each.
-        labels
-            Each person's label, 0 or 1.
-        weights
-            A weight for each person, or one for all.
-
-        Returns
-        -------
-        array
-            A number for each hypothesis.
-        """
-        cost_of_one = weights * (1 - 2 * labels)
-        losses: Floats = (weights * labels).sum()
-        for block in blocks(len(features), len(self.rules)):
-            losses = losses + cost_of_one[block].dot(self.votes(features[block]))
+        """Add up each hypothesis's error on encoded people, with a weight for each person or one for all."""
+        if len(features) * len(self.rules) <= BLOCK:
+            return super().losses(features, labels, weights)
+        weights = np.broadcast_to(weights, len(labels))
+        losses = np.zeros(len(self))
+        for block in blocks(len(features), len(self)):
+            losses += super().losses(features[block], labels[block], weights[block])
         return losses
 
     def oracle(self) -> ListedOracle:
-        """Make a new exact oracle for this class.
-
-        Returns
-        -------
-        ListedOracle
-            An oracle that has seen no example.
-        """
+        """Make an exact oracle for this class, which has seen no example."""
         return ListedOracle(self, self.separator)
 
 
@@ -264,7 +211,7 @@ def require_listed(hypotheses: object, user: str) -> ListedClass:
 
 
 def _blocks_of_votes(signals: Signals, rules: Sequence[Rule], X: Any) -> Iterator[Bools]:
-    """Yield each rule's votes for a block of people at a time, so that memory stays small."""
+    """Yield the votes on a block of people at a time, a row for each, so that memory stays small."""
     step = max(BLOCK // len(rules), 1000)
     rows = X.iloc if isinstance(X, pd.DataFrame) else X
     for start in range(0, max(len(X), 1), step):
@@ -272,17 +219,7 @@ def _blocks_of_votes(signals: Signals, rules: Sequence[Rule], X: Any) -> Iterato
         votes = np.empty((len(rules), values.shape[1]), dtype=bool)
         for row, rule in zip(votes, rules, strict=True):
             row[:] = RELATIONS[rule.relation](values[rule.signal], rule.value)
-        yield votes
-
-
-def _best_splitter(votes: Bools, kind: Any) -> int | None:
-    """Find the person who tells apart most pairs of rules of one kind, if anybody does."""
-    split = np.zeros(votes.shape[1], dtype=np.intp)
-    for shared in np.flatnonzero(np.bincount(kind) > 1):
-        alike = votes[kind == shared]
-        ayes = alike.sum(axis=0, dtype=np.int32)
-        split += ayes * (len(alike) - ayes)
-    return int(split.argmax()) if split.any() else None
+        yield votes.T
 
 
 @dataclass

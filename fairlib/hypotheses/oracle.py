@@ -1,37 +1,16 @@
-"""All that the method needs of a hypothesis class: an oracle and a separator.
+"""What a game on a table asks of a hypothesis class, and the oracle of a class that is listed."""
 
-An *oracle* is a training routine. Given weighted examples, it returns the hypothesis with the least weighted
-error. A *separator* is a small set of people on at least one of whom any two hypotheses disagree.
-
-Noise on the separator can be written as more weighted examples, as chapter 5 shows. So each draw of the
-noise is one call of the oracle. Our oracles take all the draws at once, which is faster.
-
-Context-FTPL reaches its class through these two alone, so the class may be far too large to list.
-"""
-
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 
-from .._utils.arrays import Features, Floats, Table, blocks
-from .policy import Deployable, Listed, Policy
-
-
-class Oracle(Protocol):
-    """A training routine. The examples accumulate, so it may store only their totals."""
-
-    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
-        """Take more weighted examples."""
-
-    def leaders(self, noise: Floats) -> Deployable:
-        """Find a leader for each row ν of `noise`, and return the even mixture of those leaders.
-
-        The leader minimises  error(h) + Σ over x in the separator of ν_x·h(x).
-        """
+from .._utils.arrays import Features, Floats, Ints, Table, blocks
+from ..paper import ExhaustiveOracle, Oracle
+from .policy import Policy
 
 
 class HypothesisClass(Protocol):
-    """A class H of hypotheses, as the game and Context-FTPL see it."""
+    """A class H of hypotheses. Besides the paper's oracle and separator, it can read a table."""
 
     log_size: float  # ln |H|
     separator: Features
@@ -43,11 +22,11 @@ class HypothesisClass(Protocol):
         """Return a new oracle, which has seen no example."""
 
 
-def leader(hypotheses: HypothesisClass, features: Features, labels: Floats, weights: Floats) -> Deployable:
+def leader(hypotheses: HypothesisClass, features: Features, labels: Floats, weights: Floats) -> Policy:
     """Call the oracle once, without noise: find the hypothesis with the least weighted error."""
     oracle = hypotheses.oracle()
     oracle.add(features, labels, weights)
-    return oracle.leaders(np.zeros((1, len(hypotheses.separator))))
+    return cast(Policy, oracle.leaders(np.zeros((1, len(hypotheses.separator)))))
 
 
 def is_inexact(hypotheses: HypothesisClass) -> bool:
@@ -55,23 +34,11 @@ def is_inexact(hypotheses: HypothesisClass) -> bool:
     return getattr(hypotheses, "inexact", False)
 
 
-class ListedOracle:
-    """The simplest exact oracle: it keeps every hypothesis's error, and picks the least.
+class ListedOracle(ExhaustiveOracle):
+    """It takes the draws a block at a time, so that memory stays small however many there are."""
 
-    `oracle_only.py` and `classifiers.py` have oracles for classes that cannot be listed.
-    """
-
-    def __init__(self, hypotheses: Listed, separator: Features) -> None:
-        self.hypotheses = hypotheses
-        self.losses: Floats = np.zeros(len(hypotheses.names))
-        self._separator_votes = hypotheses.votes(separator)
-
-    def add(self, features: Features, labels: Floats, weights: Floats) -> None:
-        self.losses += self.hypotheses.losses(features, labels, weights)
-
-    def leaders(self, noise: Floats) -> Policy:
-        wins = np.zeros(len(self.losses))
+    def wins(self, noise: Floats) -> Ints:
+        wins = np.zeros(len(self.losses), np.intp)
         for block in blocks(len(noise), len(wins)):
-            perturbed = self.losses + noise[block] @ self._separator_votes  # a row for each draw of the noise
-            wins += np.bincount(perturbed.argmin(axis=1), minlength=len(wins))
-        return Policy(self.hypotheses, wins / len(noise))
+            wins += super().wins(noise[block])
+        return wins

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .._utils.arrays import Features, Floats, Table
 from .._utils.checks import whole_number
-from .._utils.migrations import moved_names
+from .._utils.migrations import moved_names, pickled_cell_policy
+from .policy import Policy
 
 __getattr__ = moved_names(__name__)
 
@@ -46,28 +46,24 @@ class Labellings:
             raise ValueError(f"cell must give each row a whole number from 0 to {len(self.separator) - 1}.")
         return cells.astype(np.intp)
 
+    def mix(self, weights: Floats) -> "CellPolicy":
+        return CellPolicy(self, weights)
+
     def always(self) -> "CellPolicy":
-        return CellPolicy(self, np.ones(len(self.separator)))
+        return self.mix(np.ones(len(self.separator)))
 
     def oracle(self) -> "CellOracle":
         return CellOracle(self)
 
 
-@dataclass(frozen=True, eq=False)
-class CellPolicy:
-    """Any mixture of labellings comes down to a probability for each cell."""
-
-    hypotheses: Labellings
-    rates: Floats
+class CellPolicy(Policy):
+    """Any mixture of labellings comes down to one weight for each cell: that of those which say 1 there."""
 
     def on(self, features: Features) -> Floats:
-        return self.rates[features]
+        return self.weights[features]
 
-    def blend(self, other: "CellPolicy", share: float) -> "CellPolicy":
-        return CellPolicy(self.hypotheses, self.rates + share * (other.rates - self.rates))
-
-    def probabilities(self, X: Table) -> Floats:
-        return self.on(self.hypotheses.encode(X))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(pickled_cell_policy(state))
 
 
 class CellOracle:

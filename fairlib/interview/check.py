@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from .._utils.arrays import Floats
-from ..auditors.simulated import ROUNDING
 from ..evaluation import CheckCertificate
+from ..paper.auditor import ROUNDING
 from .parts import Parts
 from .questions import Offer, Question, question_about
 from .record import Checked, InterviewRecord

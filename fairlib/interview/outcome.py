@@ -8,9 +8,9 @@ import pandas as pd
 from .._utils.arrays import Floats, Ints
 from .._utils.classifiers import cutoff_of
 from .._utils.trust import trusting
-from ..auditors.simulated import ROUNDING
 from ..evaluation.free_baselines import CAUTIOUS
 from ..models.comparison import AFTER, BEFORE, OWN, Comparison
+from ..paper.auditor import ROUNDING
 from .choosers.guess import Guess
 from .interview import Interview
 from .record import Limits

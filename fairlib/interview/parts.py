@@ -14,16 +14,16 @@ from .questions import Candidates, RealPairs, Twins
 from .record import InterviewRecord
 
 
-class Kind(NamedTuple):
+class Recipe(NamedTuple):
     family: type[AccurateMixture | FaithfulMixture | Scorecards]
     candidates: type[RealPairs | Twins]
     guesser: type[Guesser]
 
 
 KINDS = {
-    "interview": Kind(AccurateMixture, RealPairs, Guesser),
-    "repair": Kind(FaithfulMixture, RealPairs, Guesser),
-    "scorecard": Kind(Scorecards, Twins, ColumnGuesser),
+    "interview": Recipe(AccurateMixture, RealPairs, Guesser),
+    "repair": Recipe(FaithfulMixture, RealPairs, Guesser),
+    "scorecard": Recipe(Scorecards, Twins, ColumnGuesser),
 }
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .._utils.arrays import Ints
 from .._utils.checks import listing, one_of
-from ..estimator import AuditedClassifier
+from ..estimators import AuditedClassifier
 from ..game import Settings
 from ..interview import Interview
 from ..interview.record import shown_gap
@@ -63,8 +63,6 @@ class Job:
         As for `Interview.scorecard`.
     auditor
         The person's name.
-    for_a_person
-        The method for a person who has nothing but labels, and names none.
     options
         `alpha`, `epsilon` and `seed`. One that is None has the method's own default.
 
@@ -93,7 +91,6 @@ class Job:
         monotone: Mapping[str, int] | None = None,
         cutoff: float | None = None,
         auditor: str = "me",
-        for_a_person: str = "scorecard",
         **options: Any,
     ) -> None:
         if method:
@@ -109,8 +106,7 @@ class Job:
         if sitting:
             self.study, self.run = replayed(Path(sitting), study)
         else:
-            from_labels = for_a_person if self.needs_person else "batches"
-            method = method or (from_labels if study.scores is None else "scorecard")
+            method = method or ("batches" if study.simulated and study.scores is None else "scorecard")
             request = Request(
                 n_questions,
                 n_rounds,

@@ -11,7 +11,7 @@ from .._utils.arrays import Floats
 from .._utils.checks import listing
 from .._utils.trust import trusting
 from ..auditors import RankDistance, SimulatedAuditor
-from ..estimator import AuditedClassifier
+from ..estimators import AuditedClassifier
 from ..game import Auditor, Batch, Population, Verdict
 from ..interview import Interview, load_record
 from ..sitting import Sitting
@@ -20,7 +20,7 @@ from ..tables import find_columns, split_rows
 from ..tables.roles import Study
 
 FOLDER = Path("sittings")
-Run = Interview | Sitting | AuditedClassifier
+JobRun = Interview | Sitting | AuditedClassifier
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Request:
     options: dict[str, Any]
 
     @trusting()  # `assign_roles` has checked the table
-    def begin(self, method: str, study: Study) -> Run:
+    def begin(self, method: str, study: Study) -> JobRun:
         """Begin a run, or continue a saved one. A simulated auditor plays it to its end."""
         if method != "scorecard" and (study.scores if method == "repair" else study.y) is None:
             role = "prediction" if method == "repair" else "label"
@@ -126,7 +126,7 @@ def _of_twins(study: Study) -> Auditor:
     return judge
 
 
-def replayed(path: Path, study: Study) -> tuple[Study, Run]:
+def replayed(path: Path, study: Study) -> tuple[Study, JobRun]:
     """Open a saved record, and return it with the study of the rows that it was made on."""
     path = FOLDER / path if (FOLDER / path).is_file() else path
     if study.scores is not None and SittingFile(path).read(saved_kind(path))["data"]["rows"] != len(study.X):

@@ -5,12 +5,12 @@ from typing import Any
 
 from .._utils.checks import one_of
 from ..game import LearnerClass
-from .exploring import Explorer, Exploring
+from ..game.feedback import Explorer, Exploring
+from ..paper import Reduction, fake_examples
 from .fixed import FixedPlayer, fixed_game
 from .ftpl import ContextFTPL
 from .hedge import Hedge
 from .oracle_remembering import OracleRemembering, either_remembering
-from .reduction import Reduction, fake_examples
 from .remembering import Remembering, gap_limit, project
 from .warm_start import prepare
 

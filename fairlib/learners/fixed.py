@@ -3,8 +3,9 @@
 from typing import Any, Self
 
 from .._utils.arrays import Floats
-from ..game import Arrivals, Batch, Complaint, Game, Settings
-from ..hypotheses import Deployable, RowScores
+from ..game import Arrivals, Game, Settings
+from ..hypotheses import Policy, RowScores
+from ..paper import Batch, Complaint
 
 
 class FixedPlayer:
@@ -27,27 +28,17 @@ class FixedPlayer:
 
     one_sided = True
 
-    def __init__(self, policy: Deployable) -> None:
+    def __init__(self, policy: Policy) -> None:
         self._policy = policy
 
     def __call__(self, *_: object) -> Self:
         return self
 
-    def policy(self) -> Deployable:
+    def policy(self) -> Policy:
         return self._policy
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
-        """Ignore the round. The game still records its verdict.
-
-        Parameters
-        ----------
-        batch
-            The round's `Batch`.
-        labels
-            Each person's label, 0 or 1.
-        complaint
-            The round's `Complaint`, or None.
-        """
+        """Ignore the round. The game still records its verdict."""
 
 
 def fixed_game(probabilities: Floats, arrivals: Arrivals, settings: Settings, seed: int) -> Game:

@@ -1,15 +1,4 @@
-"""The paper's learner: Context-FTPL on the fake stream.
-
-"Follow the leader" deploys the hypothesis that has erred least so far. It is predictable, so an adversary can
-make it change its mind, and err, in every round. Follow the *perturbed* leader first adds noise:
-
-    argmin over h of  [ h's error on the fake stream so far  +  Σ over x in the separator of ν_x·h(x) ]
-
-Each ν_x is fresh Laplace noise of rate ω. Any two hypotheses differ on the separator, so these few numbers
-shake all of them apart, however many there are. And the whole bracket is a weighted error, which the class's
-oracle can minimise.
-
-One leader gives gaps of 0 or 1 only. So we draw M of them, and deploy their mixture.
+"""The reduction around the paper's `PerturbedLeader`, with constants from a game's settings.
 
 By default ω = √(8·ln|H| / (kT)), and C starts at 2ε/ω. `Settings.constants` works those out, or the proofs'
 own, and `penalty.py` says when the default C rises.
@@ -19,40 +8,13 @@ import math
 
 import numpy as np
 
-from .._utils.arrays import Features, Floats
 from .._utils.checks import within_limit
 from ..game import Settings
-from ..hypotheses import Deployable, HypothesisClass, Oracle
+from ..game.average import MOST_AVERAGED
+from ..hypotheses import HypothesisClass
 from ..hypotheses.oracle import is_inexact
+from ..paper import PerturbedLeader
 from .penalty import RisingReduction
-
-MOST_AVERAGED = 150  # rounds, where each adds fitted classifiers that every prediction must ask
-
-
-class PerturbedLeader:
-    """Follow the perturbed leader, as an ordinary online learner.
-
-    `shape` is the number M of draws and the number s of people in the separator, and `rate` is ω.
-    """
-
-    def __init__(self, oracle: Oracle, shape: tuple[int, int], rate: float, rng: np.random.Generator) -> None:
-        self.oracle = oracle
-        self.shape = shape
-        self.rate = rate
-        self.rng = rng
-        self.oracle_calls = 0
-
-    def policy(self) -> Deployable:
-        """Draw fresh noise, and mix the leaders that it gives."""
-        # A Laplace variable of rate ω is the difference of two exponential ones of that rate.
-        up = self.rng.exponential(1 / self.rate, self.shape)
-        down = self.rng.exponential(1 / self.rate, self.shape)
-        noise = up - down
-        self.oracle_calls += len(noise)
-        return self.oracle.leaders(noise)
-
-    def learn(self, features: Features, labels: Floats, weights: Floats) -> None:
-        self.oracle.add(features, labels, weights)
 
 
 class ContextFTPL(RisingReduction):
@@ -60,12 +22,10 @@ class ContextFTPL(RisingReduction):
 
     Parameters
     ----------
-    hypotheses
-        The hypothesis class.
     settings
-        The game's `Settings`.
+        They give the rate ω of the noise, the penalty C, the number M of draws and any warm start.
     rng
-        The only source of chance.
+        The source of the noise.
 
     References
     ----------
@@ -74,14 +34,12 @@ class ContextFTPL(RisingReduction):
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> settings = fl.Settings(n_rounds=50, n_draws=20)
-    >>> game = fl.Game(fl.stumps(X), fl.learners.ContextFTPL, fl.IID(X, [0, 1]), settings).play(None)
-    >>> game.policy.probabilities(X)
-    array([0., 1.])
-    >>> game.learner.oracle_calls  # for 50 rounds, and for the policy after them
-    1020
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.ContextFTPL, fl.IID(data.X, data.y), fl.Settings())
+    >>> game.play(auditor, 50).learner.oracle_calls  # 400 for each round, and for the policy after them
+    20400
     """
 
     online: PerturbedLeader
@@ -89,10 +47,16 @@ class ContextFTPL(RisingReduction):
     def __init__(self, hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> None:
         self.rate, penalty = settings.constants(hypotheses, perturbed=True)  # ω and C
         oracle = settings.starting_oracle(hypotheses, self.rate)  # empty, as in the paper, by default
-        shape = (settings.draws(hypotheses), len(hypotheses.separator))
-        within_limit("random numbers in a round (n_draws × the separator's size)", math.prod(shape))
-        super().__init__(PerturbedLeader(oracle, shape, self.rate, rng), penalty, settings)
+        n_draws = settings.draws(hypotheses)
+        size = len(hypotheses.separator)
+        within_limit("random numbers in a round (n_draws × the separator's size)", n_draws * size)
+        super().__init__(PerturbedLeader(oracle, size, self.rate, n_draws, rng), penalty, settings)
         self.averaged_every = math.ceil(settings.n_rounds / MOST_AVERAGED) if is_inexact(hypotheses) else 1
+
+    def retune(self, factor: float, batch_size: float) -> None:
+        super().retune(factor, batch_size)
+        self.online.rate *= factor
+        self.rate = self.online.rate
 
     @property
     def oracle_calls(self) -> int:

@@ -1,28 +1,11 @@
-"""Hedge, or exponential weights, on the fake stream: w_h is proportional to exp(−η × h's error so far).
-
-It is the simplest learner to put inside the reduction, but it needs a class that can be listed.
-"""
+"""The reduction around the paper's `ExponentialWeights`, with constants from a game's settings."""
 
 import numpy as np
 
-from .._utils.arrays import Features, Floats
-from ..game.settings import Settings
-from ..hypotheses.listed import ListedClass
-from ..hypotheses.policy import Policy, softmax
+from ..game import Settings
+from ..hypotheses import ListedClass
+from ..paper import ExponentialWeights
 from .penalty import RisingReduction
-
-
-class ExponentialWeights:
-    def __init__(self, hypotheses: ListedClass, rate: float, log_weights: Floats) -> None:
-        self.hypotheses = hypotheses
-        self.rate = rate
-        self.log_weights = log_weights
-
-    def policy(self) -> Policy:
-        return Policy(self.hypotheses, softmax(self.log_weights))
-
-    def learn(self, features: Features, labels: Floats, weights: Floats | float) -> None:
-        self.log_weights -= self.rate * self.hypotheses.losses(features, labels, weights)
 
 
 class Hedge(RisingReduction):
@@ -33,20 +16,28 @@ class Hedge(RisingReduction):
     hypotheses
         A listed class.
     settings
-        The game's `Settings`.
-    rng
-        The only source of chance.
+        They give the learning rate η, the penalty C and any warm start.
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
-    >>> game.play(None, 200).policy.heaviest(1).round(2).to_dict()
-    {'savings > 0': 1.0}
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Hedge, fl.IID(data.X, data.y), fl.Settings())
+    >>> 300 < len(game.play(auditor).complaints) < 450  # in 2,000 rounds
+    True
     """
 
+    online: ExponentialWeights
+
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
-        self.rate, penalty = settings.constants(hypotheses)
         start = settings.starting_log_weights(hypotheses)
-        super().__init__(ExponentialWeights(hypotheses, self.rate, start), penalty, settings)
+        self.rate, penalty = settings.constants(hypotheses)
+        super().__init__(ExponentialWeights(hypotheses, self.rate), penalty, settings)
+        self.online.log_weights = start
+
+    def retune(self, factor: float, batch_size: float) -> None:
+        super().retune(factor, batch_size)
+        self.online.rate *= factor
+        self.online.log_weights *= factor  # old errors count at the new rate too
+        self.rate = self.online.rate

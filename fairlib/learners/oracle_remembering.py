@@ -15,9 +15,10 @@ import math
 import numpy as np
 
 from .._utils.arrays import Features, Floats
-from ..game import Batch, Complaint, Learner, Settings
-from ..hypotheses import Deployable, HypothesisClass, ListedClass
+from ..game import Settings
+from ..hypotheses import HypothesisClass, ListedClass, Policy
 from ..hypotheses.column_generation import Programme
+from ..paper import Batch, Complaint, Learner
 from .remembering import Remembering, gap_limit
 
 MOST_CALLS = 2  # of the oracle, in one round
@@ -55,6 +56,8 @@ class OracleRemembering:
     0.4
     """
 
+    linear_in_labels = True
+
     def __init__(self, hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> None:
         self.settings = settings
         self.programme = Programme(hypotheses)
@@ -71,7 +74,7 @@ class OracleRemembering:
         """How many times the oracle has been asked for a better hypothesis."""
         return self.programme.oracle_calls
 
-    def policy(self) -> Deployable:
+    def policy(self) -> Policy:
         return self._policy
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:

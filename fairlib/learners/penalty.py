@@ -14,14 +14,15 @@ would throw the policy to the other side.
 """
 
 from .._utils.arrays import Floats
-from ..game import Batch, Complaint, Settings
-from .reduction import OnlineLearner, Reduction
+from ..game import Settings
+from ..game.rounds import LateBatch
+from ..paper import Batch, Complaint, OnlineLearner, Reduction
 
 
 class RisingPenalty:
     """The rule above, with its two counts."""
 
-    def __init__(self, floor: float, batch_size: int) -> None:
+    def __init__(self, floor: float, batch_size: float) -> None:
         self._k = batch_size
         self._floor = floor
         self._complaints = 0
@@ -36,6 +37,12 @@ class RisingPenalty:
             rise = max(rise, factor * self._complaints / (self._quiet + factor))
         return max(self._floor, min(rise, 2 * max(self._k, 25)))
 
+    def retune(self, factor: float, batch_size: float) -> float:
+        """Follow a learning rate that has been multiplied by `factor`, and return C."""
+        self._floor /= factor
+        self._k = batch_size
+        return self.value
+
     def after(self, complained: bool) -> float:
         """Count one more round, and return C."""
         self._complaints += complained
@@ -46,6 +53,7 @@ class RisingPenalty:
 class RisingReduction(Reduction):
     """The reduction with that rule. A penalty that somebody has chosen stays fixed, as does the proofs'."""
 
+    linear_in_labels = True
     _rising: RisingPenalty | None = None
 
     def __init__(self, online: OnlineLearner, penalty: float, settings: Settings) -> None:
@@ -54,6 +62,15 @@ class RisingReduction(Reduction):
             self._rising = RisingPenalty(penalty, settings.batch_size)
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
-        if self._rising and self.penalty == self._rising.value:  # a subclass may have set its own
-            self.penalty = self._rising.after(complaint is not None)
+        if (rising := self._rule_in_force()) and not isinstance(batch, LateBatch):
+            self.penalty = rising.after(complaint is not None)
         super().update(batch, labels, complaint)
+
+    def retune(self, factor: float, batch_size: float) -> None:
+        """Multiply the learning rate by `factor`, and expect so many labels a round from now on."""
+        if rising := self._rule_in_force():
+            self.penalty = rising.retune(factor, batch_size)
+
+    def _rule_in_force(self) -> RisingPenalty | None:
+        """Return the rule, unless a subclass has set a penalty of its own."""
+        return self._rising if self._rising and self.penalty == self._rising.value else None

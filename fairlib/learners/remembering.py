@@ -9,10 +9,9 @@ import math
 import numpy as np
 
 from .._utils.arrays import Floats
-from ..game.rounds import Batch, Complaint
-from ..game.settings import Settings
-from ..hypotheses.listed import ListedClass
-from ..hypotheses.policy import Policy, softmax
+from ..game import Settings
+from ..hypotheses import ListedClass
+from ..paper import Batch, Complaint, ExponentialWeights, Policy, softmax
 
 SLACK = 0.01  # an old constraint may be broken by this much
 MOST_PROJECTIONS = 50  # in one round; stopping early costs nothing in the proof
@@ -86,7 +85,7 @@ def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:
     return log_weights + log_u * direction
 
 
-class Remembering:
+class Remembering(ExponentialWeights):
     """Our own learner, which keeps every complaint as a constraint.
 
     It needs few complaints and no penalty. But it lists its class, and never forgets a false complaint.
@@ -110,26 +109,31 @@ class Remembering:
     1
     """
 
+    linear_in_labels = True
+
     def __init__(self, hypotheses: ListedClass, settings: Settings, rng: np.random.Generator) -> None:
-        self.hypotheses = hypotheses
+        start = settings.starting_log_weights(hypotheses)
+        super().__init__(hypotheses, rate=settings.constants(hypotheses)[0])
         self.settings = settings
-        self.rate, _ = settings.constants(hypotheses)
-        self.log_weights = settings.starting_log_weights(hypotheses)
-        self.weights = softmax(self.log_weights)
+        self._move_to(start)
         self.directions = np.empty((0, len(hypotheses)))  # a row a pair: h(higher) − h(lower)
         self.limits = np.empty(0)
 
     def policy(self) -> Policy:
-        return Policy(self.hypotheses, self.weights)
+        return self.hypotheses.mix(self.weights)
 
     def update(self, batch: Batch, labels: Floats, complaint: Complaint | None) -> None:
-        self._move_to(self.log_weights - self.rate * self.hypotheses.losses(batch.features, labels))
+        self.learn(batch.features, labels, 1.0)
+        self._move_to(self.log_weights)
         if complaint:
             higher, lower = self.hypotheses.votes(batch.features[[complaint.higher, complaint.lower]])
             constraint = self._remember(higher - lower, gap_limit(complaint.gap, self.settings))
             self._project(constraint)
         if len(self.limits):
             self._restore_old_constraints()
+
+    def retune(self, factor: float, batch_size: float) -> None:
+        self.rate *= factor
 
     def _restore_old_constraints(self) -> None:
         for _ in range(MOST_PROJECTIONS):

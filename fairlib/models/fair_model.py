@@ -14,7 +14,7 @@ from .._utils.migrations import pickled_model
 from .._utils.trust import trusting
 from .._utils.wording import Words
 from ..evaluation.certificate import AnyCertificate
-from ..hypotheses import Deployable
+from ..hypotheses import Policy
 from ..tables.encoding import as_words
 from ..tables.outcomes import TwoClasses
 from ..tables.schema import Schema
@@ -67,7 +67,7 @@ class FairModel:
     0.5
     """
 
-    policy: Deployable | RepairedPolicy | Scorecard
+    policy: Policy | RepairedPolicy | Scorecard
     schema: Schema
     typical: pd.DataFrame | None
     seed: int

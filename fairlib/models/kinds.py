@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from .._utils.arrays import Floats, Table
-from ..hypotheses import Deployable
+from ..hypotheses import Policy
 from ..hypotheses.rules import TableSignals, cuts_of, to_plain
 from ..tables.inputs import AsGiven, AsNumbers
 from ..tables.plausible import UnknownValues
@@ -122,7 +122,7 @@ class TableOfPoints(Mixture):
         return {"scorecard": fields}
 
 
-def kind_of(policy: Deployable | RepairedPolicy | Scorecard) -> type[Mixture]:
+def kind_of(policy: Policy | RepairedPolicy | Scorecard) -> type[Mixture]:
     """Choose the class that handles this policy."""
     kinds: dict[type, type[Mixture]] = {RepairedPolicy: Repaired, Scorecard: TableOfPoints}
     return kinds.get(type(policy), Mixture)

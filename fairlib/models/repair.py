@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Features, Floats, Label, Table, Values
-from .._utils.checks import aligned, as_pandas, as_table, listing
+from .._utils.checks import aligned, as_pandas, as_table, listing, one_column
 from .._utils.trust import refuse
 from ..hypotheses import ListedClass, Policy, probabilities_of
 from ..hypotheses.outside_models import positive_class
@@ -166,8 +166,7 @@ def _column(source: Any, X: Table) -> pd.Series:
             "Booster's does, pass what that gives for X. Otherwise wrap it in scikit-learn's "
             "CalibratedClassifierCV."
         )
-    source = as_pandas(source)
-    source = source.iloc[:, 0] if isinstance(source, pd.DataFrame) and source.shape[1] == 1 else source
+    source = one_column(source)
     if np.ndim(source) != 1:
         raise TypeError("scores must be a column's name, a model with predict_proba, or one for each row.")
     return pd.Series(aligned("the scores", source, X))

@@ -25,7 +25,7 @@ from ..models.explanation import typical_people
 from ..tables import split_rows
 from ..tables.schema import Schema
 from .file import SittingFile, fingerprint, require_same_data, series_name
-from .purposes import Checking, Mending, Teaching
+from .purposes import CheckingAModel, Mending, TeachingALearner
 from .record import Judged, SittingRecord, plain_settings
 from .recorded import Folder, Recorded, continued_or_begun
 
@@ -147,7 +147,7 @@ class Sitting(Recorded[SittingRecord]):
         _, held_out = split_rows(len(X), seed, ids=ids)
         asked = hypotheses if ids is None or pd.Index(ids).is_unique else [hypotheses, held_out]
         record = _request(X, labels, auditor, learner, settings, seed, asked)
-        plan = partial(Teaching.plan, record, as_table(X), labels, held_out, hypotheses)
+        plan = partial(TeachingALearner.plan, record, as_table(X), labels, held_out, hypotheses)
         return cls(*continued_or_begun(record, folder, plan), X, labels)
 
     @classmethod
@@ -304,7 +304,7 @@ class Sitting(Recorded[SittingRecord]):
             The errors of the policy "now" and "at the start", and of the "unconstrained", "constant" and
             "cautious policy".
         """
-        return self._comparison.errors(self._chances_of(self.held_out)).rename(None)
+        return self._comparison.errors(self.held_out_chances()).rename(None)
 
     def unmet(self) -> pd.Series:
         """Count the complaints whose pair still has a wider gap than the complaint allows.
@@ -330,8 +330,11 @@ class Sitting(Recorded[SittingRecord]):
         float
             The mean size of the change.
         """
-        chances = self._chances_of(self.held_out)
+        chances = self.held_out_chances()
         return float((chances["now"] - chances["at the start"]).abs().mean())
+
+    def held_out_chances(self) -> pd.DataFrame:
+        return self._chances_of(self.held_out)
 
     @cached_property
     def _comparison(self) -> Comparison:
@@ -391,7 +394,7 @@ class Sitting(Recorded[SittingRecord]):
 
     def _rewind(self) -> None:
         arrivals = Rounds(self.X, self.labels, self.training, self.seed)
-        self._purpose = (Teaching if self.learner else Checking)(self.record, arrivals)
+        self._purpose = (TeachingALearner if self.learner else CheckingAModel)(self.record, arrivals)
         self.game = self._purpose.game
         self.first_policy = self._purpose.game.policy
         self.mending: Mending | None = None

@@ -24,7 +24,7 @@ class Mending(NamedTuple):
     shifts: pd.Series
 
 
-class Teaching:
+class TeachingALearner:
     """A warm-started learner hears the verdicts."""
 
     def __init__(self, record: SittingRecord, arrivals: IID) -> None:
@@ -49,8 +49,8 @@ class Teaching:
 
     @property
     def policy(self) -> Policy:
-        assert isinstance(self.game.policy, Policy)
-        return self.game.policy
+        policy: Policy = self.game.policy
+        return policy
 
     def mending(self, before: Any) -> Mending | None:
         """Say what the last round's complaint, if any, did to the policy `before` it."""
@@ -64,7 +64,7 @@ class Teaching:
         return Mending(rows, played.probabilities[pair], after.on(self.game.features[rows]), shifts)
 
 
-class Checking:
+class CheckingAModel:
     """A frozen model is shown, and the verdicts only count against it."""
 
     def __init__(self, record: SittingRecord, arrivals: IID) -> None:

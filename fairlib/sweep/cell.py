@@ -20,6 +20,7 @@ from ..hypotheses import ListedClass, expected_error
 from ..interview import Interview
 from ..models import FairModel
 from ..models.comparison import rules_for
+from ..paper import batch_error
 from ..tables import split_rows
 from .plans import InterviewPlan
 
@@ -104,7 +105,7 @@ def _game(model: Any, distance: Any, n_points: int) -> tuple[dict[str, Any], Any
             best = best_fair_policy(game, distance).policy
         else:  # no distance is known, so regret is against the most accurate rule
             best = most_accurate(game.hypotheses, game.features[game.rows.ravel()], game.labels.ravel())
-        errors = np.abs(best.on(game.features)[game.rows] - game.labels).sum(axis=1)
+        errors = batch_error(best.on(game.features)[game.rows], game.labels)
         totals = {"regret": history.error - errors, "complaints": history.complaint}
         stops = _stops(game.round, n_points)
         curves = {"round": stops} | {

@@ -11,9 +11,6 @@ from sklearn.base import BaseEstimator, clone
 
 from .._utils.checks import listing, named
 
-# These are left out of a cell's key unless they are set, as in the cells that earlier versions stored.
-LATER = ["hypotheses", "n_draws", "trust"]
-
 
 class Configuration(NamedTuple):
     model: Any
@@ -47,8 +44,7 @@ def configurations(model: Any, grid: Mapping[str, Any]) -> list[Configuration]:
         options = {name: values[name] for name in own if _takes(varied.learner, name)}
         labels |= {name: None for name in own if name not in options}
         parameters = varied.get_params(deep=False) | options
-        for name in ("random_state", *(name for name in LATER if parameters.get(name) in (None, False))):
-            parameters.pop(name, None)
+        parameters.pop("random_state", None)
         if options:
             varied.learner = partial(varied.learner, **options)
         if not any(labels == earlier.labels for earlier in found):

@@ -89,17 +89,21 @@ def tidy(rows: list[dict[str, Any]]) -> pd.DataFrame:
 
 
 def _revisions(records: list[dict[str, Any]], learners: list[str]) -> list[int]:
-    """Number each cell's revision. A new one begins when a known configuration runs differently."""
+    """Number each cell's revision. One begins when a known configuration runs otherwise, or on an upgrade."""
     sweeps = defaultdict(list)  # the positions of each learner's cells, by the time that their sweep started
     for position, record in enumerate(records):
         sweeps[learners[position], record["started"]].append(position)
 
     revisions = [1] * len(records)
     latest = dict.fromkeys(learners, 1)
+    versions: dict[str, str] = {}  # of the library, in each learner's last sweep
     witnesses: dict[tuple[str, str], set[str]] = defaultdict(set)  # how each configuration has run
     for (learner, _), positions in sorted(sweeps.items()):
         runs = [(witnesses[learner, records[i]["key"]], records[i]["witness"]) for i in positions]
-        latest[learner] += any(known and witness not in known for known, witness in runs)
+        version = records[positions[0]]["version"]
+        upgraded = versions.get(learner, version) != version
+        versions[learner] = version
+        latest[learner] += upgraded or any(known and witness not in known for known, witness in runs)
         for position, (known, witness) in zip(positions, runs, strict=True):
             known.add(witness)
             revisions[position] = latest[learner]

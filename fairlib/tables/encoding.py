@@ -152,7 +152,18 @@ def _holds_numbers(values: pd.Series) -> bool:
     return True
 
 
+def exact_codes(values: pd.Series, levels: list[str]) -> Floats | None:
+    """Look up values that are all spelled exactly as levels. On a few rows, pandas is far slower."""
+    code_of = {level: code for code, level in enumerate(levels)}
+    try:
+        return np.array([code_of[value] for value in values.to_numpy(object, na_value=MISSING)], float)
+    except (KeyError, TypeError):
+        return None
+
+
 def _codes(values: pd.Series, levels: list[str]) -> Floats:
+    if (exact := exact_codes(values, levels)) is not None:
+        return exact
     codes = pd.Index(levels).get_indexer(pd.Index(as_words(values)))
     return np.where(codes < 0, np.nan, codes)
 
@@ -163,7 +174,8 @@ def as_numbers(values: pd.Series) -> Floats:
     if values.dtype.kind in "mM":
         raise ValueError(f"Column {values.name!r} holds dates or times. Turn it into a number, or drop it.")
     try:
-        numbers: Floats = pd.to_numeric(values).to_numpy(dtype=float, na_value=np.nan)
+        numeric = values if values.dtype.kind in "biuf" else pd.to_numeric(values)
+        numbers: Floats = numeric.to_numpy(dtype=float, na_value=np.nan)
     except (ValueError, TypeError) as error:
         raise ValueError(f"Column {values.name!r} held numbers in training, but now: {error}") from None
     if np.isinf(numbers).any():

@@ -105,7 +105,7 @@ class TwoClasses:
 
         If it does not hold the classes, it must be 0 or 1 already. `gaps` stay NaN.
         """
-        y = one_column(aligned("y", y, X))
+        y = np.asarray(one_column(aligned("y", y, X)))
         known = pd.notna(y) if gaps and y.ndim == 1 else np.ones(len(y), bool)
         labels = np.full(len(y), np.nan)
         y = y[known]

@@ -5,6 +5,7 @@ several of them hold what no selection from such a table would. A few such rows 
 that says how.
 """
 
+import statistics
 import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from scipy.stats import hypergeom
 from .._utils.arrays import Bools, Floats
 from .._utils.checks import listing
 from .._utils.trust import refuse, trusted
-from .encoding import Column, as_numbers, as_words
+from .encoding import Column, as_numbers, as_words, exact_codes
 
 SEVERAL = 5  # fewer rows are never refused
 MANY_GAPS = 0.2  # these three are shares of the rows
@@ -82,8 +83,8 @@ def check_column(column: Column, values: pd.Series, usual: Usual) -> None:
     check_scale(column, values, usual)
     numbers = as_numbers(values)
     bulk = usual.span(column)
-    odd = _far(column, bulk, numbers) & _extraordinary(column, bulk, numbers) & ~usual.explains(numbers)
-    if odd.any():
+    far = _far(column, bulk, numbers)
+    if far.any() and (odd := far & _extraordinary(column, bulk, numbers) & ~usual.explains(numbers)).any():
         rule = " Such a value counts as the nearest that training had."
         _warn(_outside(column, bulk, values, odd) + (rule if _beyond(column, numbers)[odd].all() else ""))
 
@@ -99,19 +100,26 @@ def out_of_scale(column: Column, values: pd.Series, usual: Usual) -> Bools:
     """Find the rows that show a column of numbers to be on another scale than in training, if they do."""
     numbers = as_numbers(values)
     far = _far(column, usual.span(column), numbers)
+    if far.sum() >= SEVERAL and _too_many_far(column, numbers, far, usual):
+        return far
+    truths_for_counts = values.dtype.kind == "b" and column.knots[-1] > 1
+    return np.asarray((truths_for_counts or _shrunken(column, numbers, usual.rows)) & ~np.isnan(numbers))
+
+
+def _too_many_far(column: Column, numbers: Floats, far: Bools, usual: Usual) -> bool:
     in_tails = ~far & ((np.abs(column.rank(numbers) - 0.5) > 0.5 - TAIL) | _beyond(column, numbers))
     explained = far & usual.explains(numbers)
     for side in (numbers <= column.median, numbers > column.median):
         n_excused = min((explained & side).sum(), usual.most(usual.unlisted, len(numbers)))
         # Rare extremes are outnumbered by the less extreme values that lead up to them.
         if (far & side).sum() >= max(SEVERAL + n_excused, TAIL * len(numbers), (in_tails & side).sum() + 1):
-            return far
-    truths_for_counts = values.dtype.kind == "b" and column.knots[-1] > 1
-    return np.asarray((truths_for_counts or _shrunken(column, numbers, usual.rows)) & ~np.isnan(numbers))
+            return True
+    return False
 
 
 def _check_gaps(column: Column, values: pd.Series, usual: Usual) -> None:
-    count = values.isna().sum()
+    if not (count := int(pd.isna(values.array).sum())):
+        return
     found = f"{_among(column, count, values)} are empty, against {usual.gaps:.1%} in training."
     if count >= SEVERAL + usual.most(usual.gaps, len(values)) and count > MANY_GAPS * len(values):
         refuse(f"{found} Fill them in.")
@@ -121,6 +129,8 @@ def _check_gaps(column: Column, values: pd.Series, usual: Usual) -> None:
 
 
 def _check_categories(column: Column, values: pd.Series, usual: Usual) -> None:
+    if exact_codes(values, column.levels) is not None:
+        return
     counts = _unlisted(column, values).value_counts()
     counts = counts[counts > usual.most(usual.unlisted, len(values))]
     if count := counts.sum():
@@ -190,7 +200,8 @@ def _shrunken(column: Column, numbers: Floats, n_trained: int) -> bool:
     """
     positive = np.unique(numbers[numbers > 0])
     known = [knot for knot in column.knots if knot > 0]
-    if not (len(positive) and known) or (top := np.quantile(positive, 0.9)) > np.median(known) / 5:
+    small = statistics.median(known or [0]) / 5
+    if not (positive <= small).any() or (top := np.quantile(positive, 0.9)) > small:
         return False
     share = np.ptp(column.rank(np.array([0, top])))
     return bool(len(positive) >= SEVERAL + FAR_LARGER_TABLE * max(share * n_trained, 0.25))
@@ -214,7 +225,7 @@ def _too_many_gaps(count: int, n_new: int, usual: Usual) -> bool:
     Training was a sample too, so this is Fisher's exact test of the two counts.
     """
     if not usual.gaps:
-        return bool(count)
+        return True
     all_gaps = count + round(usual.gaps * usual.rows)
     chance = hypergeom.sf(count - 1, n_new + usual.rows, all_gaps, n_new)
     return bool(chance < BY_CHANCE)

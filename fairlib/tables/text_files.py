@@ -12,6 +12,8 @@ import pandas as pd
 from .._utils.checks import within_limit
 from .grid import TOP, Grid, require_a_table
 
+BYTE_ORDER_MARK = "\ufeff"
+UNICODE = ["utf-8", "utf-32le", "utf-32be", "utf-16le", "utf-16be"]  # the mark of UTF-32 begins like UTF-16's
 MARKUP = re.compile(r"""\s*(<(!doctype|!--|\?xml|html|head|meta|body|table)|(\[\s*)?\{\s*")""", re.IGNORECASE)
 SEPARATORS = ",;\t|"
 SIGNATURES = {
@@ -72,12 +74,10 @@ def _as_utf8(name: str, content: bytes, encoding: str | None) -> tuple[bytes, st
 
     Code pages look alike, so none is guessed.
     """
-    from bs4.dammit import EncodingDetector
-
-    content, marked = EncodingDetector.strip_byte_order_mark(content)
-    encoding = marked or encoding or "utf-8"
+    marked = [each for each in UNICODE if content.startswith(BYTE_ORDER_MARK.encode(each))]
+    encoding = marked[0] if marked else encoding or "utf-8"
     try:
-        text = content.decode(encoding)
+        text = content.decode(encoding).removeprefix(BYTE_ORDER_MARK)
     except LookupError:
         raise ValueError(f"There is no encoding={encoding!r}. Try 'cp1252', 'cp1250' or 'utf-16'.") from None
     except UnicodeDecodeError as error:

@@ -161,7 +161,6 @@ class Panel(Screen):
                 sitting=self.sitting,
                 name_of=self._name_of,
                 certified=self._certified,
-                share_of_yes=self._share_of_yes,
             )
 
     def _batch(self) -> list[Person]:
@@ -174,12 +173,6 @@ class Panel(Screen):
 
     def _name_of(self, row: int) -> str:
         return f"Person {row + 1 if self._ids is None else plain_value(self._ids[row])}"
-
-    def _share_of_yes(self) -> list[float]:
-        """Work out the share of held-out people who get a yes by lottery, at the start and now."""
-        sitting = self.sitting
-        people = sitting.game.features[sitting.held_out]
-        return [float(policy.on(people).mean()) for policy in (sitting.first_policy, sitting.policy)]
 
     def _certified(self) -> str:
         return percent_up(certify(self.sitting).beta())

@@ -17,6 +17,7 @@ import pandas as pd
 import ratings
 import room
 import speed
+import streams
 import twins
 from browser.lab import answer_milliseconds, chromium, jupyter_lab, repaint_milliseconds
 from reference import NAMES
@@ -36,6 +37,7 @@ TARGETS = {
     "Hedge round ÷ bare": ("≤", 3),
     "Hedge round ÷ bare, with a lean auditor": ("≤", 3),
     "remembering round ÷ bare": ("≤", 3.5),
+    "Hedge round through paper alone ÷ bare": ("≤", 1.5),
     "Context-FTPL: a call a draw ÷ all at once": ("≥", 5),
     "a round at 20,000 ÷ at 2,000 (worst learner)": ("≤", 1.2),
     "memory a round ÷ a row of weights": ("≤", 0.5),
@@ -86,6 +88,10 @@ for who in ("40 questions", "from labels", "ignore, 20 questions"):
     TARGETS[f"{who}: AUC lost"] = ("≤", [0.012, 0.012, 0.032])  # Adult, COMPAS, German
 for who in ("ranks", "the largest difference", "strict", "uneven weights", "diminishing returns"):
     TARGETS |= {f"auditor, {who}: share": ("≤", 0.15), f"auditor, {who}: AUC lost": ("≤", 0.03)}
+for who, _, _ in streams.ENTRIES:
+    TARGETS[f"{who}: stream's β"] = TARGETS[f"{who}: error over AuditedClassifier's"] = ("≤", 0.01)
+    TARGETS[f"{who}: a round, median ms"] = ("≤", 25)
+    TARGETS[f"{who}: a round, late ÷ early"] = TARGETS[f"{who}: the pickle, late ÷ early"] = ("≤", 1.2)
 
 
 def report(title: str, table: pd.DataFrame) -> None:
@@ -144,6 +150,8 @@ PARTS = {
     "twins-certificates": lambda: by_data(twins.certificates, twins.SHIPPED),
     "twins-speed": lambda: figures(speed.scorecards()),
     "online": lambda: by_data(audits.online),
+    "stream": lambda: by_data(streams.against_a_table),
+    "stream-speed": lambda: by_data(lambda name: pd.Series(dict(streams.costs(name)))),
     "penalty": lambda: by_data(audits.default_penalty, [*NAMES, "admissions", "one column decides"]),
     "held-out": lambda: by_data(audits.held_out),
     "one-sided": lambda: by_data(audits.one_sided),

@@ -14,11 +14,13 @@ from reference import reference
 from scipy.special import expit
 
 import fairlib as fl
+from fairlib import paper
 from fairlib.game import Batch, Population
 from fairlib.hypotheses.listed import ListedOracle
 from fairlib.learners import ContextFTPL, Hedge
 
 Figures = Iterator[tuple[str, float]]
+ROUNDS = 5000
 
 
 def fastest(*jobs: Callable[[], object], repeats: int = 7) -> np.ndarray:
@@ -40,7 +42,7 @@ def rounds() -> Figures:
     X, y, distance = reference("compas")
     H, auditor = fl.stumps(X), fl.SimulatedAuditor(distance)
     votes, labels = H.predict(X).astype(float), y.to_numpy(float)
-    rate, penalty = fl.Settings().constants(H)
+    rate, penalty = fl.Settings(n_rounds=ROUNDS).constants(H)
 
     places = X[["age", "priors"]].rank(pct=True).mean(axis=1).to_numpy()
 
@@ -54,7 +56,7 @@ def rounds() -> Figures:
     def bare_hedge(auditor: Callable = auditor) -> None:
         rng, population = np.random.default_rng(0), Population(X)
         losses, total = np.zeros(len(H)), np.zeros(len(H))
-        for _ in range(2000):
+        for _ in range(ROUNDS):
             weights = np.exp(-rate * (losses - losses.min()))
             weights /= weights.sum()
             total += weights
@@ -65,11 +67,29 @@ def rounds() -> Figures:
             if pair:
                 losses += penalty * (batch[pair[0]] - batch[pair[1]])
 
-    def fit(learner: str, n_rounds: int = 2000, auditor: Callable = auditor) -> Callable[[], object]:
+    def paper_alone() -> None:
+        """As in the bare loop, a person comes as a row of votes, and the auditor knows which row."""
+        rng, population = np.random.default_rng(0), Population(X)
+        rows = None
+
+        def arrivals() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+            nonlocal rows
+            for _ in range(ROUNDS):
+                rows = rng.integers(len(X), size=10)
+                yield votes[rows], labels[rows]
+
+        def audit(batch: paper.Batch) -> paper.Verdict:
+            return auditor(Batch(population, rows, batch.features, 0.2, rng), batch.probabilities)
+
+        online = paper.ExponentialWeights(paper.FiniteClass(lambda people: people, len(H)), rate)
+        paper.FairBatch(paper.Reduction(online, penalty)).play(arrivals(), audit)
+
+    def fit(learner: str, n_rounds: int = ROUNDS, auditor: Callable = auditor) -> Callable[[], object]:
         return lambda: fl.AuditedClassifier(auditor, learner, H, n_rounds=n_rounds).fit(X, y)
 
-    bare, hedge, remembering = fastest(bare_hedge, fit("hedge"), fit("remembering"))
-    yield "bare NumPy round, µs", bare / 2000 * 1e6
+    bare, alone, hedge, remembering = fastest(bare_hedge, paper_alone, fit("hedge"), fit("remembering"))
+    yield "bare NumPy round, µs", bare / ROUNDS * 1e6
+    yield "Hedge round through paper alone ÷ bare", alone / bare
     yield "Hedge round ÷ bare", hedge / bare
     yield "remembering round ÷ bare", remembering / bare
 
@@ -87,7 +107,7 @@ def rounds() -> Figures:
 
     growth = []
     for learner in ["hedge", "remembering", "ftpl"]:
-        short, long = fastest(fit(learner), fit(learner, 20_000), repeats=2)
+        short, long = fastest(fit(learner, 2000), fit(learner, 20_000), repeats=2)
         growth.append(long / 10 / short)
     yield "a round at 20,000 ÷ at 2,000 (worst learner)", max(growth)
 

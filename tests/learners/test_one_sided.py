@@ -67,7 +67,7 @@ def test_a_person_is_accepted_with_the_chance_that_was_shown(X, y):
 def test_a_class_that_is_never_listed_can_explore(X):
     cells = Labellings(lambda X: 1 * (X.age > 40), 2)
     game = fl.Game(cells, ContextFTPL, fl.IID(X, X.age > 40), fl.Settings(n_rounds=300), feedback="one-sided")
-    assert game.play(None).policy.rates == pytest.approx([0.03, 1], abs=0.02)
+    assert game.play(None).policy.weights == pytest.approx([0.03, 1], abs=0.02)
 
 
 def test_what_needs_hidden_labels_is_refused_by_name(X, y):

@@ -29,7 +29,7 @@ MOST_REPAIR_RULES = 600
 N_STEPS = 50
 
 
-class Mixture(Family):
+class MixtureFamily(Family):
     """For real people only."""
 
     goal: Accurate | Faithful
@@ -72,7 +72,7 @@ class Mixture(Family):
         return Policy(self.hypotheses, weights).on(encoded)
 
 
-class AccurateMixture(Mixture):
+class AccurateMixture(MixtureFamily):
     """The most accurate mixture of rules."""
 
     def __init__(self, record: InterviewRecord, people: People, own: Own) -> None:
@@ -112,7 +112,7 @@ class AccurateMixture(Mixture):
         return FairModel(Policy(self.hypotheses, weights), self.schema, self._typical, self.seed, evidence)
 
 
-class FaithfulMixture(Mixture):
+class FaithfulMixture(MixtureFamily):
     """The user's score is one more hypothesis, the last, whose votes are not just 0 or 1."""
 
     scores: Floats
