@@ -8,6 +8,8 @@ ENV := .venv
 endif
 BIN := $(ENV)/$(if $(WINDOWS),Scripts,bin)
 COURSE := $(BIN)/fairlib-course
+BUILD := build
+SOURCE = $(BUILD)/book-source
 # A stamp file for each extra that has been installed.
 with = $(ENV)/.installed-$(1)
 
@@ -41,15 +43,15 @@ slides: $(call with,slides) ## Build the three lectures, with their notes, into 
 	$(COURSE) slides
 
 book: $(call with,book) ## Build the course and the API reference as a site in build/book
-	rm -rf build/book-source build/book
-	mkdir -p build/book-source/data
-	cp -R README.md CHANGELOG.md LICENSE docs notebooks book/. build/book-source
-	$(COURSE) copy --student build/book-source/.student >/dev/null
-	cp build/book-source/.student/problem_set.ipynb build/book-source/notebooks  # without its marking guide
-	cp data/README.md build/book-source/data
-	cp -R fairlib build/book-source  # for the links to the paper's files
-	$(BIN)/sphinx-build -q -W --keep-going -d build/book-source/.doctrees build/book-source build/book
-	@echo "Open build/book/index.html"
+	rm -rf "$(SOURCE)" "$(BUILD)/book"
+	mkdir -p "$(SOURCE)/data"
+	cp -R README.md CHANGELOG.md LICENSE docs notebooks book/. "$(SOURCE)"
+	$(COURSE) copy --student "$(SOURCE)/.student" >/dev/null
+	cp "$(SOURCE)/.student/problem_set.ipynb" "$(SOURCE)/notebooks"  # without its marking guide
+	cp data/README.md "$(SOURCE)/data"
+	cp -R fairlib "$(SOURCE)"  # for the links to the paper's files
+	$(BIN)/sphinx-build -q -W --keep-going -d "$(SOURCE)/.doctrees" "$(SOURCE)" "$(BUILD)/book"
+	@echo "Open $(BUILD)/book/index.html"
 
 test: $(call with,dev) ## Run all the tests, which also execute every notebook
 	$(BIN)/pytest -n auto $(ARGS)
@@ -81,4 +83,4 @@ $(BIN)/uv:
 $(call with,%): pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
 		$(if $(filter .venv,$(ENV)),-c constraints.txt) -e ".$(if $(filter-out course,$*),[$*])"
-	@touch $@
+	@touch $@ $(if $(filter dev,$*),$(call with,book))  # the dev extra holds the book's

@@ -17,6 +17,7 @@ dependencies:
   - jupyter_client>=7.4.4
   - jupyterlab>=4.2
   - lazy-loader>=0.4
+  - markupsafe>=2.1.2
   - matplotlib-base>=3.9
   - narwhals>=2.0
   - nbconvert>=7.16

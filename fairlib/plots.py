@@ -70,11 +70,6 @@ def plain_text() -> Any:
 
     Use them only while making such text, since a logarithmic axis needs mathematics for its ticks.
 
-    Returns
-    -------
-    dict
-        Matplotlib's `rcParams` for that.
-
     Examples
     --------
     >>> from fairlib import plots
@@ -168,11 +163,6 @@ def show(
 def as_png(figure: Figure) -> bytes:
     """Render a figure, and close it. A palette makes the file a third of the size, since notebooks store it.
 
-    Parameters
-    ----------
-    figure
-        The figure.
-
     Returns
     -------
     bytes
@@ -259,8 +249,6 @@ def paper_curves(
     ----------
     results
         What `run_sweep` gave, with `curves=True`.
-    path
-        The PDF file.
     by
         The column, or the columns, that tell the lines apart.
     measures
@@ -269,11 +257,6 @@ def paper_curves(
         Those whose axis is logarithmic above 1.
     width
         In inches. The default is one column of two.
-
-    Returns
-    -------
-    Figure
-        The figure.
 
     Examples
     --------
@@ -370,8 +353,6 @@ def log_axes(ax: Axes, x: bool = True, y: bool = True) -> None:
 
     Parameters
     ----------
-    ax
-        The Matplotlib axes to draw on.
     x
         Whether the horizontal axis is.
     y
@@ -396,8 +377,6 @@ def levels(ax: Axes, values: Mapping[str, float], *, vertical: bool = False) -> 
 
     Parameters
     ----------
-    ax
-        The Matplotlib axes to draw on.
     values
         Each line's name and level.
     vertical
@@ -432,19 +411,10 @@ def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) ->
 
     Parameters
     ----------
-    ax
-        The Matplotlib axes to draw on.
     runs
         A row for each game, with its `learner`, its `horizon` and the measure.
-    measure
-        The column to plot.
     guide
         Whether to add a curve that rises like √T. It starts as far from 0 as any learner does.
-
-    Returns
-    -------
-    dict
-        Each learner's colour.
 
     Examples
     --------
@@ -474,12 +444,8 @@ def against_horizon(ax: Axes, runs: pd.DataFrame, colour: str) -> None:
 
     Parameters
     ----------
-    ax
-        The Matplotlib axes to draw on.
     runs
         A table with the columns `T` and `complaints`.
-    colour
-        The line's colour.
 
     Examples
     --------
@@ -511,8 +477,6 @@ def gap_against_distance(ax: Axes, pairs: pd.DataFrame, alpha: float) -> None:
 
     Parameters
     ----------
-    ax
-        The Matplotlib axes to draw on.
     pairs
         A table with the columns `gap` and `distance`.
     alpha
@@ -539,8 +503,6 @@ def simplex(ax: Axes, names: list[str]) -> None:
 
     Parameters
     ----------
-    ax
-        The Matplotlib axes to draw on.
     names
         The three hypotheses' names.
 
@@ -586,16 +548,10 @@ def shade_simplex(ax: Axes, directions: Any, limits: Any, colour: str = SKY, alp
 
     Parameters
     ----------
-    ax
-        The Matplotlib axes to draw on.
     directions
         A row of three numbers for each constraint.
     limits
         A number for each.
-    colour
-        The shading's colour.
-    alpha
-        Its opacity.
 
     Examples
     --------

@@ -31,21 +31,11 @@ def between_rows(distance: Distance, X: Table) -> RowDistance:
     ----------
     distance
         A function of two tables of equal length, which compares them row by row.
-    X
-        The table, with a row for each person.
 
     Returns
     -------
     callable
         A function of two arrays of positions, which it broadcasts as NumPy does.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> between = fl.auditors.between_rows(fl.RankDistance(X, ["savings"]), X)
-    >>> between([0, 0], [0, 1])
-    array([0.  , 0.75])
     """
     prepared: RowDistance = (
         distance.on(X) if hasattr(distance, "on") else partial(_by_calling, distance, as_pandas(X))
@@ -60,20 +50,6 @@ def distance_matrix(distance: Distance, X: Table) -> Floats:
     ----------
     distance
         A function of two tables of equal length, which compares them row by row.
-    X
-        The table, with a row for each person.
-
-    Returns
-    -------
-    array
-        A square array.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.auditors.distance_matrix(fl.RankDistance(X, ["savings"]), X).tolist()
-    [[0.0, 0.75], [0.75, 0.0]]
     """
     rows = np.arange(len(X))
     return between_rows(distance, X)(rows[:, None], rows)
@@ -138,8 +114,6 @@ class MeritDistance:
 
     Parameters
     ----------
-    X
-        The table, with a row for each person.
     protected
         The columns that justify no gap.
     per_sd
@@ -187,9 +161,10 @@ class MatrixDistance:
     Examples
     --------
     >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.auditors.MatrixDistance([[0, 0.3], [0.3, 0]])(X[:1], X[1:])
-    array([0.3])
+    >>> X = pd.DataFrame({"income": [30_000, 31_000, 90_000]})
+    >>> distance = fl.auditors.MatrixDistance([[0, 0.1, 0.8], [0.1, 0, 0.7], [0.8, 0.7, 0]])
+    >>> distance(X.iloc[[0, 0]], X.iloc[[1, 2]])
+    array([0.1, 0.8])
     """
 
     matrix: Floats

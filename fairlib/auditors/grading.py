@@ -20,16 +20,10 @@ class GradeDistance:
 
     Parameters
     ----------
-    X
-        The table, with a row for each person.
     columns
         Ordered columns, with weights that may be negative. A grade follows the person's ranks in them.
-    n_grades
-        The number of grades.
     noise
         The size of the whim, in standard deviations. It is fixed by the seed and the person's whole row.
-    seed
-        Fixes everything that is drawn at random.
 
     Examples
     --------

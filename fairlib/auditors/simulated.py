@@ -27,12 +27,12 @@ class SimulatedAuditor:
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
-    >>> strict = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0))  # everybody is alike
-    >>> len(game.play(strict, 50).complaints) > 0
-    True
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, ["age", "priors"]))
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Hedge, fl.IID(data.X, data.y), fl.Settings())
+    >>> game.play(auditor).history.complaint.sum().item()  # in 2,000 rounds
+    291
     """
 
     distance: Distance

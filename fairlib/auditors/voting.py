@@ -18,8 +18,6 @@ class VotingPanel:
 
     Parameters
     ----------
-    distances
-        A distance for each member.
     rule
         The share of members who must object. Or a monotone function from objections (booleans, with the
         members along the first axis) to whether the complaint is upheld.
@@ -31,11 +29,12 @@ class VotingPanel:
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> members = [fl.RankDistance(X, ["savings"], scale) for scale in (0.2, 1, 2)]
-    >>> fl.auditors.VotingPanel(members, rule=0.5).distance(X[:1], X[1:])
-    array([0.5])
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> members = [fl.RankDistance(data.X, columns) for columns in (["age"], ["priors"], ["age", "priors"])]
+    >>> jury = fl.auditors.VotingPanel(members, rule=0.5)
+    >>> jury.distance(data.X[:3], data.X[3:6]).round(2)  # the middle one of the three
+    array([0.23, 0.53, 0.35])
     """
 
     def __init__(self, distances: Sequence[Distance], rule: float | Callable[[Bools], Bools]) -> None:

@@ -17,15 +17,8 @@ def lipschitz_programme(distances: Floats, labels: Floats, alpha: float = 0) -> 
     ----------
     distances
         The distance between every two people.
-    labels
-        Each person's label, 0 or 1.
     alpha
         α, the gap that a fair policy may add to a pair's distance.
-
-    Returns
-    -------
-    array
-        A probability for each person.
 
     References
     ----------

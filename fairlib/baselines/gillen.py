@@ -57,8 +57,6 @@ class FairBandit:
 
     Parameters
     ----------
-    n_features
-        The number of features.
     largest
         The most that a feature can weigh in the metric.
     tolerance
@@ -90,11 +88,6 @@ class FairBandit:
         ----------
         people
             A row of features for each person.
-
-        Returns
-        -------
-        array
-            Each person's share.
         """
         inverse = np.linalg.inv(self.gram)
         optimism = people @ inverse @ self.moment + np.sqrt(((people @ inverse) * people).sum(axis=1))
@@ -107,15 +100,7 @@ class FairBandit:
         return minimise(-optimism, rows, [*limits, *limits, 1]).clip(0, 1)
 
     def reward(self, person: Floats, value: float) -> None:
-        """Learn from the reward of the person who was chosen.
-
-        Parameters
-        ----------
-        person
-            That person's features.
-        value
-            The reward.
-        """
+        """Learn from the reward of the person who was chosen."""
         self.gram += np.outer(person, person)
         self.moment += value * person
 

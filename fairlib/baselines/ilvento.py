@@ -63,11 +63,6 @@ class SimulatedArbiter:
         ----------
         representative, i
             Two people's positions.
-
-        Returns
-        -------
-        float
-            The distance.
         """
         self.numbers += 1
         return float(self.distances[representative, i])

@@ -32,8 +32,6 @@ def fit_with_hinge(
     ----------
     features
         A row of numbers between −1 and 1 for each person.
-    labels
-        Each person's label, 0 or 1.
     pairs
         Two positions for each pair.
     distances

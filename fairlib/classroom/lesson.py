@@ -52,8 +52,6 @@ class Lesson:
 
     Parameters
     ----------
-    seed
-        Fixes everything that is drawn at random.
     twins
         Whether the page offers the scorecard's interview.
 
@@ -110,15 +108,8 @@ class Lesson:
 
         Parameters
         ----------
-        auditor
-            The student's name.
         folder
             Where the answers are saved. With None, nothing is.
-
-        Returns
-        -------
-        Interview
-            The interview.
         """
         first = self._first_scorecard
         own = replace(first.record, auditor=auditor, series=series_name(auditor, first.record.series))
@@ -131,17 +122,10 @@ class Lesson:
 
         Parameters
         ----------
-        auditor
-            The student's name.
         folder
             Where the answers are saved. With None, nothing is.
         options
             More options of `Interview.teach`.
-
-        Returns
-        -------
-        Interview
-            The interview.
         """
         return Interview.teach(
             self.X, self.y, auditor=auditor, folder=folder, seed=self.seed, n_common=N_COMMON, **options
@@ -152,31 +136,13 @@ class Lesson:
 
         Parameters
         ----------
-        auditor
-            The student's name.
         folder
             Where the answers are saved. With None, nothing is.
-
-        Returns
-        -------
-        Sitting
-            The sitting.
         """
         return Sitting.teach(self.X, self.y, auditor=auditor, folder=folder, seed=self.seed)
 
     def open(self, path: Path) -> Run:
-        """Open a student's file, on the table that it is about.
-
-        Parameters
-        ----------
-        path
-            The file.
-
-        Returns
-        -------
-        Interview or Sitting
-            The interview or the sitting.
-        """
+        """Open a student's file, on the table that it is about."""
         twins = saved_kind(path) == "interview" and SittingFile(path).read("interview").get("scorecard")
         if not twins:
             return load_record(path, self.X, self.y)

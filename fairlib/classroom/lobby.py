@@ -31,8 +31,6 @@ class Lobby(Screen):
 
     Parameters
     ----------
-    folder
-        Where the records are saved.
     lesson
         What the class works on.
     browser

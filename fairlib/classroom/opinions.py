@@ -158,13 +158,7 @@ class Opinions:
         return self._outcome.errors(self._chances_under(chosen).join(rivals))
 
     def own_errors(self) -> pd.Series:
-        """Measure the held-out error of the model that meets one student's complaints.
-
-        Returns
-        -------
-        Series
-            An error for each student.
-        """
+        """Measure the held-out error of the model that meets one student's complaints."""
         return self._outcome.errors(self._chances_under(self._limits))
 
     def _chances_under(self, chosen: Mapping[str, Limits]) -> pd.DataFrame:

@@ -54,16 +54,6 @@ def has_reader() -> bool:
 def whole(least: int) -> Kind:
     """Make a converter for a whole number.
 
-    Parameters
-    ----------
-    least
-        The least that is allowed.
-
-    Returns
-    -------
-    callable
-        The converter, for `check_parameters`.
-
     Examples
     --------
     >>> from fairlib import course
@@ -90,11 +80,6 @@ def number(low: float, high: float = math.inf, *, closed: bool = False) -> Kind:
     closed
         True allows the lower end.
 
-    Returns
-    -------
-    callable
-        The converter, for `check_parameters`.
-
     Examples
     --------
     >>> from fairlib import course
@@ -111,16 +96,6 @@ def number(low: float, high: float = math.inf, *, closed: bool = False) -> Kind:
 
 def choice(*options: str) -> Kind:
     """Make a converter for one of a few words, in any letter case.
-
-    Parameters
-    ----------
-    options
-        The words.
-
-    Returns
-    -------
-    callable
-        The converter, for `check_parameters`.
 
     Examples
     --------
@@ -148,16 +123,6 @@ def flag(name: str, value: Any) -> bool:
 def optional(kind: Kind) -> Kind:
     """Make a converter that also allows None.
 
-    Parameters
-    ----------
-    kind
-        The converter for any other value.
-
-    Returns
-    -------
-    callable
-        The converter, for `check_parameters`.
-
     Examples
     --------
     >>> from fairlib import course
@@ -169,16 +134,6 @@ def optional(kind: Kind) -> Kind:
 
 def text(name: str, value: Any) -> str:
     """Convert a parameter that is one piece of text.
-
-    Parameters
-    ----------
-    name, value
-        The parameter's name, and what was passed for it.
-
-    Returns
-    -------
-    str
-        The text.
 
     Examples
     --------
@@ -199,16 +154,6 @@ def text(name: str, value: Any) -> str:
 def names(name: str, value: Any) -> list[str]:
     """Convert a parameter that is a list of column names, or names with commas between.
 
-    Parameters
-    ----------
-    name, value
-        The parameter's name, and what was passed for it.
-
-    Returns
-    -------
-    list
-        The names.
-
     Examples
     --------
     >>> from fairlib import course
@@ -223,11 +168,6 @@ def names(name: str, value: Any) -> list[str]:
 
 def horizons_of(name: str, value: Any) -> list[int]:
     """Convert a parameter that is a list of lengths of games, or lengths with commas between.
-
-    Parameters
-    ----------
-    name, value
-        The parameter's name, and what was passed for it.
 
     Returns
     -------
@@ -246,11 +186,6 @@ def horizons_of(name: str, value: Any) -> list[int]:
 
 def learners_of(name: str, value: Any) -> dict[str, Any]:
     """Convert a parameter that names learners, with commas between. Your own is named as `module:Class`.
-
-    Parameters
-    ----------
-    name, value
-        The parameter's name, and what was passed for it.
 
     Returns
     -------
@@ -304,11 +239,6 @@ def directions(name: str, value: Any) -> dict[str, int]:
 
 def row(name: str, value: Any) -> int:
     """Convert a parameter that is a row of a file, counted from 1.
-
-    Parameters
-    ----------
-    name, value
-        The parameter's name, and what was passed for it.
 
     Returns
     -------

@@ -49,10 +49,6 @@ def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None)
 
     Parameters
     ----------
-    game
-        The game.
-    distance
-        The auditor's distance.
     alpha
         α. By default it is the game's.
 
@@ -64,13 +60,13 @@ def best_fair_policy(game: Game, distance: Distance, alpha: float | None = None)
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
-    >>> distance = fl.RankDistance(X, ["savings"], scale=0.4)  # the two people are 0.2 apart
-    >>> best = fl.best_fair_policy(game.play(None, 20), distance)
-    >>> round(float(best.policy.probabilities(X) @ [-1, 1]), 2)  # their gap
-    0.3
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> distance = fl.RankDistance(data.X, data.relevant)
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Hedge, fl.IID(data.X, data.y), fl.Settings())
+    >>> best = fl.best_fair_policy(game.play(fl.SimulatedAuditor(distance)), distance)
+    >>> round(float(best.errors.mean() / 10), 2)  # for each person
+    0.41
     """
     alpha = game.settings.alpha if alpha is None else alpha
     number_in("alpha", alpha, 0, closed=True)
@@ -86,27 +82,10 @@ def lagrangian_regret(game: Game, distance: Distance) -> float:
     The penalty C is the learner's last. For a learner without one, it is that of the game's settings. If the
     class is not listed, the comparator is sought through the oracle, so the true regret is at least this.
 
-    Parameters
-    ----------
-    game
-        The game.
-    distance
-        The auditor's distance.
-
     Returns
     -------
     float
         The learner's total of error + C × the gaps complained of, minus the least that a fair policy has.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> distance = fl.RankDistance(X, ["savings"], scale=0.4)
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings(n_rounds=50))
-    >>> game = game.play(fl.SimulatedAuditor(distance))
-    >>> fl.evaluation.lagrangian_regret(game, distance) > fl.best_fair_policy(game, distance).regret
-    True
     """
     penalty = getattr(game.learner, "penalty", game.settings.constants(game.hypotheses)[1])
     features, labels, weights = _fake_stream(game, penalty)
@@ -192,34 +171,12 @@ def best_policy_within(
 
     Parameters
     ----------
-    hypotheses
-        A listed class.
     losses
         Each hypothesis's error.
-    features
-        People as the class has encoded them, a row each.
     higher, lower
         For each pair, two rows of `features`.
     limits
         For each pair, the most that π(higher) − π(lower) may be.
-
-    Returns
-    -------
-    Policy
-        The policy.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> import numpy as np
-    >>> rules = fl.stumps(X)
-    >>> features = rules.encode(X)
-    >>> losses = rules.losses(features, np.array([0, 1]))
-    >>> higher, lower, limits = np.array([1]), np.array([0]), np.array([0.3])
-    >>> policy = fl.evaluation.best_policy_within(rules, losses, features, higher, lower, limits)
-    >>> round(float(policy.probabilities(X) @ [-1, 1]), 2)  # the gap
-    0.3
     """
     if np.isnan(limits).any():
         raise ValueError("limits must be numbers; some are NaN.")

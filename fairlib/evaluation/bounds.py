@@ -56,8 +56,6 @@ class Guarantee(NamedTuple):
         What each complaint costs the learner.
     budget
         What its regret and its complaints may cost together.
-    settings
-        The game's `Settings`.
 
     Examples
     --------
@@ -92,17 +90,8 @@ def reduction(settings: Settings, penalty: float, fake_regret: float) -> Guarant
 
     Parameters
     ----------
-    settings
-        The game's `Settings`.
-    penalty
-        C, the weight of a fake example.
     fake_regret
         R, the learner's regret on the fake stream.
-
-    Returns
-    -------
-    Guarantee
-        The guarantee.
 
     Examples
     --------
@@ -119,22 +108,6 @@ def hedge(settings: Settings, log_size: float, rate: float, penalty: float) -> G
     """Chapter 6's inequality (2), for Hedge from a uniform start, on any arrivals, with a sound auditor.
 
     With the rate η, it says `regret + C·V·(ε − η(k + C)/2) ≤ ln|H|/η + ηk²T/8`.
-
-    Parameters
-    ----------
-    settings
-        The game's `Settings`.
-    log_size
-        The logarithm of the number of hypotheses.
-    rate
-        The learning rate.
-    penalty
-        C, the weight of a fake example.
-
-    Returns
-    -------
-    Guarantee
-        The guarantee.
 
     Examples
     --------
@@ -158,22 +131,6 @@ def ftpl(settings: Settings, separator_size: int, rate: float, penalty: float) -
     It is about the *expected* policy. A mixture of finitely many draws pays for the difference, as
     `mixture_deviation` says.
 
-    Parameters
-    ----------
-    settings
-        The game's `Settings`.
-    separator_size
-        s, the number of people in the separator.
-    rate
-        The learning rate.
-    penalty
-        C, the weight of a fake example.
-
-    Returns
-    -------
-    Guarantee
-        The guarantee.
-
     Examples
     --------
     >>> from fairlib import Settings
@@ -193,21 +150,6 @@ def remembering(settings: Settings, log_size: float, rate: float) -> Guarantee:
     """Chapter 8's inequality (4), for our own remembering learner, on any arrivals, with a sound auditor.
 
     With the rate η, it says `regret + V·max(ε − ηk/2, 0)²/(2η) ≤ ln|H|/η + ηk²T/8`.
-
-    Parameters
-    ----------
-    settings
-        The game's `Settings`.
-    log_size
-        The logarithm of the number of hypotheses. After a warm start, pass the KL divergence from the fair
-        policy to the start.
-    rate
-        The learning rate.
-
-    Returns
-    -------
-    Guarantee
-        The guarantee.
 
     Examples
     --------
@@ -229,18 +171,6 @@ def mixture_deviation(settings: Settings, delta: float) -> Bound:
     Batches and labels must be chosen without seeing the draws. Inequality (3) then holds with ε − 2ξ for ε
     and, at a further δ, with k·√(T·ln(1/δ)/(2M)) more in the budget.
 
-    Parameters
-    ----------
-    settings
-        The game's `Settings`.
-    delta
-        δ, the chance that the statement is wrong.
-
-    Returns
-    -------
-    Bound
-        ξ.
-
     Examples
     --------
     >>> from fairlib import Settings
@@ -258,19 +188,10 @@ def excess_risk(settings: Settings, regret: float, delta: float, log_size: float
 
     Parameters
     ----------
-    settings
-        The game's `Settings`.
     regret
         The learner's total error minus the comparator's.
-    delta
-        δ, the chance that the statement is wrong.
     log_size
         0 for a comparator that was fixed in advance, and `ln|H|` for one chosen in hindsight.
-
-    Returns
-    -------
-    Bound
-        The bound.
 
     Examples
     --------
@@ -293,13 +214,6 @@ def violating_rounds(q: int, tolerance: float) -> int:
     ----------
     q
         How far the average's violation passes α', in steps of 1/T.
-    tolerance
-        α'.
-
-    Returns
-    -------
-    int
-        That number, m.
 
     Examples
     --------
@@ -320,13 +234,6 @@ def interpolation(beta_sum: float, q: int, tolerance: float) -> Bound:
         The sum of the rounds' own β at α'.
     q
         As for `violating_rounds`. With 0, this is the talk's Observation.
-    tolerance
-        α'.
-
-    Returns
-    -------
-    Bound
-        The bound.
 
     Examples
     --------
@@ -342,20 +249,6 @@ def beta_sum(complaints: int, n_rounds: int, delta: float) -> Bound:
 
     That bounds the sum of their β too, given i.i.d. arrivals, k ≥ 2, a fixed distance and a complete auditor.
 
-    Parameters
-    ----------
-    complaints
-        V, the number of complaints.
-    n_rounds
-        T, the number of rounds.
-    delta
-        δ, the chance that the statement is wrong.
-
-    Returns
-    -------
-    Bound
-        V⁺.
-
     Examples
     --------
     >>> from fairlib.evaluation import bounds
@@ -369,20 +262,6 @@ def beta_sum_additive(complaints: int, n_rounds: int, delta: float) -> Bound:
     """Bound the same sum by V + √(T·ln(1/δ)/2), with Azuma's inequality. Choose the form before seeing V.
 
     The talk's lemma has this shape, with a regret in place of V and the larger term √(2T·ln(2/δ)).
-
-    Parameters
-    ----------
-    complaints
-        V, the number of complaints.
-    n_rounds
-        T, the number of rounds.
-    delta
-        δ, the chance that the statement is wrong.
-
-    Returns
-    -------
-    Bound
-        The bound.
 
     Examples
     --------
@@ -398,20 +277,6 @@ def fairness_width(complaints: int, n_rounds: int, delta: float) -> float:
 
     It needs what `beta_sum` needs, and is vacuous once α' + λ reaches 1.
 
-    Parameters
-    ----------
-    complaints
-        V, the number of complaints.
-    n_rounds
-        T, the number of rounds.
-    delta
-        δ, the chance that the statement is wrong.
-
-    Returns
-    -------
-    float
-        λ.
-
     Examples
     --------
     >>> from fairlib.evaluation import bounds
@@ -425,17 +290,6 @@ def end_to_end(settings: Settings, separator_size: int, log_size: float, delta: 
     """Chapter 7's last theorem, on Context-FTPL's expected policy with the proofs' constants.
 
     The people must be i.i.d., and the auditor sound and complete.
-
-    Parameters
-    ----------
-    settings
-        The game's `Settings`.
-    separator_size
-        s, the number of people in the separator.
-    log_size
-        The logarithm of the number of hypotheses.
-    delta
-        δ, the chance that the statement is wrong.
 
     Returns
     -------
@@ -476,13 +330,6 @@ def beta_from_batches(flag_chance: float, batch_size: int) -> Bound:
     ----------
     flag_chance
         The most that this chance can be.
-    batch_size
-        k, the number of people in a round.
-
-    Returns
-    -------
-    Bound
-        The bound.
 
     Examples
     --------
@@ -503,13 +350,6 @@ def flag_chance(flagged: int, audited: int, delta: float) -> Bound:
         How many of the audited batches drew a complaint.
     audited
         How many were audited. Fix this number beforehand.
-    delta
-        δ, the chance that the statement is wrong.
-
-    Returns
-    -------
-    Bound
-        The bound.
 
     Examples
     --------

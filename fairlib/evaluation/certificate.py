@@ -39,8 +39,6 @@ class Certificate(_Curve):
     ----------
     complaints
         How many verdicts named a pair.
-    settings
-        The game's `Settings`.
     delta
         δ, the chance that the statement is wrong.
     frozen
@@ -169,11 +167,6 @@ class CheckCertificate(_Curve):
         ----------
         alpha
             A gap of interest. Of one below the tolerance nothing is known, and the bound is 1.
-
-        Returns
-        -------
-        float
-            The bound.
         """
         if alpha is not None:
             number_in("alpha", alpha, 0, closed=True)
@@ -249,12 +242,12 @@ def certify(run: Any, delta: float = 0.05) -> Any:
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
-    >>> lenient = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=2))
-    >>> round(fl.certify(game.play(lenient)).beta(alpha=0.3), 3)
-    0.004
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Remembering, fl.IID(data.X, data.y), fl.Settings())
+    >>> round(fl.certify(game.play(auditor)).beta(alpha=0.3), 2)
+    0.02
     """
     number_in("delta", delta, 0, 1)
     if not isinstance(run, Game) and not hasattr(run, "_certificate"):
@@ -316,8 +309,6 @@ def acceptance_audit(
     ----------
     model
         A policy, a model with `predict_proba`, or a chance for each row.
-    X
-        The table, with a row for each person.
     auditor
         A function `(batch, probabilities)` that gives a verdict.
     n_batches
@@ -332,20 +323,14 @@ def acceptance_audit(
         δ, the chance that the statement is wrong.
     positive
         The label whose chance is judged. By default it is the second of two.
-    seed
-        Fixes everything that is drawn at random.
-
-    Returns
-    -------
-    Certificate
-        The certificate.
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"]))
-    >>> round(fl.acceptance_audit([0.3, 0.7], X, auditor).beta(), 3)
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> model = fl.AuditedClassifier(auditor).fit(data.X[:5000], data.y[:5000])
+    >>> round(fl.acceptance_audit(model, data.X[5000:], auditor).beta(), 3)
     0.006
     """
     whole_number("n_batches", n_batches, 1)

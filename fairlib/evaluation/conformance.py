@@ -23,8 +23,6 @@ def check_learner(learner: LearnerClass, feedback: str = "full") -> None:
 
     Parameters
     ----------
-    learner
-        The learner's class.
     feedback
         With "one-sided", decisions are drawn, and only those who are accepted reveal their labels.
 

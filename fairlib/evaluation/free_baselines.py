@@ -18,45 +18,12 @@ CAUTIOUS = "cautious policy"
 
 
 def most_accurate(hypotheses: HypothesisClass, features: Features, labels: Floats) -> Policy:
-    """Build the unconstrained policy, which puts all its weight on the hypothesis that errs least.
-
-    Parameters
-    ----------
-    hypotheses
-        The hypothesis class, whose oracle finds it.
-    features
-        People as the class has encoded them, a row each.
-    labels
-        Each person's label, 0 or 1.
-
-    Returns
-    -------
-    Policy
-        The policy.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> rules = fl.stumps(X)
-    >>> fl.evaluation.most_accurate(rules, rules.encode(X), X.savings.to_numpy()).heaviest(1).to_dict()
-    {'savings > 0': 1.0}
-    """
+    """Build the unconstrained policy, which puts all its weight on the hypothesis that errs least."""
     return leader(hypotheses, features, labels, np.ones(len(labels)))
 
 
 def best_constant(labels: Any) -> float:
     """Find the decision that errs least when everybody gets it.
-
-    Parameters
-    ----------
-    labels
-        Each person's label, 0 or 1.
-
-    Returns
-    -------
-    float
-        0 or 1.
 
     Examples
     --------
@@ -75,26 +42,15 @@ def cautious_policy(hypotheses: ListedClass, X: Table, y: Values, tolerance: flo
 
     Parameters
     ----------
-    hypotheses
-        A listed class.
-    X
-        The table, with a row for each person.
-    y
-        Each row's label, 0 or 1.
     tolerance
         The gap that is allowed beyond a pair's distance, usually α + ε.
 
-    Returns
-    -------
-    Policy
-        The policy.
-
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.cautious_policy(fl.stumps(X), X, [0, 1]).probabilities(X)
-    array([0. , 0.2])
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> fl.cautious_policy(fl.stumps(data.X), data.X, data.y).heaviest(2).to_dict()
+    {'never': 0.8, 'priors > 2': 0.2}
     """
     number_in("tolerance", tolerance, 0, 1, closed=True)
     losses = hypotheses.losses(hypotheses.encode(X), binary_labels(y, X))
@@ -129,12 +85,6 @@ def free_policies(hypotheses: ListedClass, X: Table, y: Values, tolerance: float
 
     Parameters
     ----------
-    hypotheses
-        A listed class.
-    X
-        The table, with a row for each person.
-    y
-        Each row's label, 0 or 1.
     tolerance
         The gap that is allowed beyond a pair's distance, usually α + ε.
 
@@ -142,13 +92,6 @@ def free_policies(hypotheses: ListedClass, X: Table, y: Values, tolerance: float
     -------
     dict
         The "constant", the "cautious policy" and a "logistic regression", each with `probabilities(X)`.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> list(fl.evaluation.free_policies(fl.stumps(X), X, [0, 1]))
-    ['constant', 'cautious policy', 'logistic regression']
     """
     return {
         "constant": cautious_policy(hypotheses, X, y, 0),

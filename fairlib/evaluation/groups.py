@@ -23,8 +23,6 @@ def group_report(
 
     Parameters
     ----------
-    y_true
-        The true labels.
     y_pred
         The decisions, or the probabilities of `positive`, which give expected rates.
     groups
@@ -99,8 +97,6 @@ def search_subgroups(
         The most attributes that define one subgroup.
     min_size
         How many people of each group a subgroup needs.
-    seed
-        Fixes everything that is drawn at random.
 
     Returns
     -------

@@ -36,27 +36,16 @@ def random_pairs(
     ----------
     model
         A policy, a model with `predict_proba`, or a chance for each row.
-    X
-        The table, with a row for each person.
     distance
         A function of two tables of equal length, which compares them row by row.
     n
         How many to draw. If there are no more ordered pairs than this, all are listed.
-    seed
-        Fixes everything that is drawn at random.
 
     Returns
     -------
     DataFrame
         A row for each pair: its positions `i` and `j`, its `gap`, its `distance`, and the `excess` of the
         gap.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.evaluation.random_pairs([0, 1], X, fl.RankDistance(X, ["savings"])).excess.tolist()
-    [0.0, 0.25, 0.25, 0.0]
     """
     probabilities = probabilities_of(model, X)
     size = len(X)
@@ -77,14 +66,10 @@ def measure_beta(model: Any, X: Table, distance: Distance, alpha: float, seed: i
     ----------
     model
         A policy, a model with `predict_proba`, or a chance for each row.
-    X
-        The table, with a row for each person.
     distance
         A function of two tables of equal length, which compares them row by row.
     alpha
         By how much a gap must pass the distance to be a violation.
-    seed
-        Fixes everything that is drawn at random.
 
     Returns
     -------
@@ -93,10 +78,12 @@ def measure_beta(model: Any, X: Table, distance: Distance, alpha: float, seed: i
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.evaluation.measure_beta([0, 1], X, fl.RankDistance(X, ["savings"]), alpha=0.2).value
-    0.5
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> distance = fl.RankDistance(data.X, data.relevant)
+    >>> flagged = data.X.priors > 2
+    >>> round(fl.evaluation.measure_beta(flagged, data.X, distance, alpha=0.2).value, 2)
+    0.46
     """
     violates = random_pairs(model, X, distance, seed=seed).excess > alpha + ROUNDING
     share = float(violates.mean())

@@ -29,19 +29,13 @@ class Arrivals(Protocol):
 class IID:
     """Arrivals that are drawn uniformly from a table's rows, with replacement.
 
-    Parameters
-    ----------
-    X
-        The table, with a row for each person.
-    y
-        Each row's label, 0 or 1.
-
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.IID(X, [0, 1]).labels
-    array([0., 1.])
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Hedge, fl.IID(data.X, data.y), fl.Settings())
+    >>> game.play(None, 3).rows.shape  # three batches of ten
+    (3, 10)
     """
 
     def __init__(self, X: Table, y: Values) -> None:
@@ -66,21 +60,18 @@ class FixedSequence:
 
     Parameters
     ----------
-    X
-        The table, with a row for each person.
-    y
-        Each row's label, 0 or 1.
     batches
         A list of batches, each a list of positions in X.
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> arrivals = fl.game.FixedSequence(X, [0, 1], batches=[[0, 1], [1, 1]])
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, arrivals, fl.Settings(batch_size=2))
-    >>> game.play(None, 3).rows.tolist()
-    [[0, 1], [1, 1], [0, 1]]
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> by_age = data.X.age.argsort()[:7000].to_numpy().reshape(700, 10)  # the youngest come first
+    >>> arrivals = fl.game.FixedSequence(data.X, data.y, by_age)
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Hedge, arrivals, fl.Settings(n_rounds=700)).play(None)
+    >>> data.X.age.to_numpy()[game.rows[[0, -1], 0]]
+    array([18, 61])
     """
 
     iid = False
@@ -103,8 +94,6 @@ class Adversary:
 
     Parameters
     ----------
-    X
-        The table, with a row for each person.
     choose
         A function that gets the policy's probabilities for all of X, and returns a batch's rows and their
         labels.
@@ -114,14 +103,14 @@ class Adversary:
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> def spiteful(probabilities):  # each label is the one that the policy finds less likely
-    ...     return [0, 1], probabilities < 0.5
-    >>> adversary = fl.game.Adversary(X, spiteful)
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, adversary, fl.Settings(batch_size=2))
-    >>> bool(game.play(None, 10).history.error.mean() >= 1)
-    True
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> def spiteful(probabilities):  # the ten who are likeliest to be flagged, and all innocent
+    ...     return probabilities.argsort()[-10:], [0] * 10
+    >>> adversary = fl.game.Adversary(data.X, spiteful)
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Hedge, adversary, fl.Settings())
+    >>> game.play(None, 200).policy.heaviest(1).index[0]
+    'never'
     """
 
     iid = False

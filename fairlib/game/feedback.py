@@ -22,18 +22,16 @@ class Explorer:
     ----------
     hypotheses
         A class that has the rule "always".
-    settings
-        The game's `Settings`.
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> hypotheses = fl.stumps(X)
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> hypotheses = fl.stumps(data.X)
+    >>> never = fl.cautious_policy(hypotheses, data.X, data.y, tolerance=0)
     >>> explorer = fl.learners.Explorer(hypotheses, fl.Settings(feedback="one-sided"))
-    >>> never = fl.cautious_policy(hypotheses, X, [0, 0])
-    >>> explorer.mixed(never).probabilities(X)
-    array([0.03, 0.03])
+    >>> explorer.mixed(never).probabilities(data.X[:3])
+    array([0.03, 0.03, 0.03])
     """
 
     def __init__(self, hypotheses: HypothesisClass, settings: Settings) -> None:
@@ -47,18 +45,7 @@ class Explorer:
             self._always = hypotheses.always()
 
     def mixed(self, policy: Policy) -> Policy:
-        """Mix "accept everybody" into a policy.
-
-        Parameters
-        ----------
-        policy
-            The learner's own policy.
-
-        Returns
-        -------
-        policy
-            The policy to deploy.
-        """
+        """Mix "accept everybody" into a policy."""
         return policy if self._always is None else policy.blend(self._always, self._share)
 
     def estimated(self, batch: Batch, labels: Floats) -> Floats:
@@ -66,8 +53,6 @@ class Explorer:
 
         Parameters
         ----------
-        batch
-            The round's `Batch`.
         labels
             The labels, with NaN for whoever was refused.
 
@@ -92,17 +77,18 @@ class Exploring:
         A ready learner whose loss is linear in the label.
     hypotheses
         A class that has the rule "always".
-    settings
-        The game's `Settings`.
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> hypotheses, settings = fl.stumps(X), fl.Settings(feedback="one-sided")
-    >>> learner = fl.learners.Exploring(fl.learners.Hedge(hypotheses, settings, None), hypotheses, settings)
-    >>> fl.Game(hypotheses, learner, fl.IID(X, [0, 1]), settings).play(None).policy.probabilities(X).round(2)
-    array([0.03, 1.  ])
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> hypotheses = fl.stumps(data.X)
+    >>> settings = fl.Settings(feedback="one-sided")
+    >>> own = fl.learners.Reduction(fl.paper.ExponentialWeights(hypotheses, rate=0.05), penalty=5)
+    >>> learner = fl.learners.Exploring(own, hypotheses, settings)
+    >>> game = fl.Game(hypotheses, learner, fl.IID(data.X, data.y), settings).play(None, 500)
+    >>> game.policy.probabilities(data.X).min().round(2).item()  # nobody is refused for certain
+    0.03
     """
 
     one_sided = True

@@ -36,16 +36,12 @@ class Game:
 
     Parameters
     ----------
-    hypotheses
-        The hypothesis class.
     learner
         A learner's class, which is called as `learner(hypotheses, settings, rng)`, or a ready learner.
     arrivals
         Who comes, such as `IID`, `FixedSequence` or `Adversary`.
     settings
         α, ε, k, T and the learner's constants.
-    seed
-        Fixes everything that is drawn at random.
     feedback
         "full" as in the paper, or "one-sided" as in chapter 14. By default it is that of `settings`.
 
@@ -114,8 +110,6 @@ class Game:
             A function `(batch, probabilities)` that gives a verdict. With None, nobody looks.
         rounds
             How many to play. By default, all that are left.
-        progress
-            Whether to show a progress bar.
         """
         left = self.settings.n_rounds - self.round if rounds is None else rounds
         whole_number("rounds", left, 0)

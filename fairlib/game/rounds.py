@@ -26,8 +26,6 @@ class Batch(paper.Batch):
         The table that they come from.
     rows
         Their positions in that table.
-    features
-        People as the class has encoded them, a row each.
     tolerance
         α + ε.
     rng
@@ -37,12 +35,12 @@ class Batch(paper.Batch):
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
-    >>> batch, _ = game.show()
-    >>> batch.people.shape
-    (10, 1)
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Hedge, fl.IID(data.X, data.y), fl.Settings())
+    >>> batch, probabilities = game.show()
+    >>> batch.people.age.tolist()
+    [45, 27, 20, 41, 40, 24, 47, 39, 30, 47]
     """
 
     population: "Population"
@@ -77,18 +75,8 @@ class Round(NamedTuple):
         Whether anybody looked at the deployed policy's probabilities.
     random
         Whether the rows were an i.i.d. draw.
-    labels
-        The true labels.
     accepted
         None in the paper's game. Under chapter 14's one-sided feedback, the decisions that were drawn.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Hedge, fl.IID(X, [0, 1]), fl.Settings())
-    >>> game.play(None, 1).log[0].audited
-    False
     """
 
     rows: Ints
@@ -106,21 +94,7 @@ class Round(NamedTuple):
 
 
 class Population:
-    """The table from which people arrive.
-
-    Parameters
-    ----------
-    X
-        The table, with a row for each person.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> population = fl.game.Population(X)
-    >>> population.prepared(pd.DataFrame.rank).savings.tolist()
-    [1.0, 2.0]
-    """
+    """The table from which people arrive."""
 
     def __init__(self, X: Table) -> None:
         self.X: Any = X
@@ -130,16 +104,6 @@ class Population:
         """Compute something about the whole table once, and remember it.
 
         A simulated auditor ranks everybody in this way, so that it need not do so in every round.
-
-        Parameters
-        ----------
-        prepare
-            A function of the table.
-
-        Returns
-        -------
-        T
-            What it gave when it was first called.
         """
         if prepare not in self._prepared:
             self._prepared[prepare] = prepare(self.X)

@@ -94,15 +94,8 @@ class Settings:
 
         Parameters
         ----------
-        hypotheses
-            The hypothesis class.
         perturbed
             True for Context-FTPL, which the proofs tune in its own way.
-
-        Returns
-        -------
-        tuple
-            The learning rate and the penalty.
         """
         k = self.batch_size
         T = self.n_rounds
@@ -120,18 +113,7 @@ class Settings:
         return rate, penalty if self.penalty is None else float(self.penalty)
 
     def draws(self, hypotheses: HypothesisClass) -> int:
-        """Work out how many hypotheses Context-FTPL draws in each round.
-
-        Parameters
-        ----------
-        hypotheses
-            The hypothesis class.
-
-        Returns
-        -------
-        int
-            M, the number of draws.
-        """
+        """Work out how many hypotheses Context-FTPL draws in each round."""
         return self.n_draws or (DRAWS_OF_FITS if is_inexact(hypotheses) else DRAWS)
 
     def starting_oracle(self, hypotheses: HypothesisClass, rate: float) -> Oracle:
@@ -139,15 +121,8 @@ class Settings:
 
         Parameters
         ----------
-        hypotheses
-            The hypothesis class.
         rate
             The learning rate.
-
-        Returns
-        -------
-        Oracle
-            The oracle.
         """
         if self.start is None:
             return hypotheses.oracle()
@@ -156,18 +131,7 @@ class Settings:
         return oracle
 
     def starting_log_weights(self, hypotheses: HypothesisClass) -> Floats:
-        """Give the logarithm of each hypothesis's first weight, which is 0 unless there is a warm start.
-
-        Parameters
-        ----------
-        hypotheses
-            The hypothesis class.
-
-        Returns
-        -------
-        array
-            A number for each hypothesis.
-        """
+        """Give the logarithm of each hypothesis's first weight, which is 0 unless there is a warm start."""
         size = len(require_listed(hypotheses, "A learner that weighs every hypothesis"))
         start = np.zeros(size) if self.start is None else np.array(self.start, dtype=float)
         if start.shape != (size,) or not np.isfinite(start).all():

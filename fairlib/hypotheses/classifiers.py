@@ -40,23 +40,20 @@ class ClassifierClass:
         A classifier whose `fit` takes `sample_weight`. It gets percentile ranks, and an indicator for each
         category and for a gap. A pipeline gets the table itself, and its first steps are fitted only once, to
         X, as far as they need no labels.
-    X
-        The table, with a row for each person.
     separator_size
         How many people get noise in each of Context-FTPL's draws. No separator is known, so they are chosen
         at random among those who have arrived.
-    seed
-        Fixes everything that is drawn at random.
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
     >>> from sklearn.tree import DecisionTreeClassifier
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> trees = fl.hypotheses.ClassifierClass(DecisionTreeClassifier(max_depth=1), X)
-    >>> game = fl.Game(trees, fl.learners.ContextFTPL, fl.IID(X, [0, 1]), fl.Settings(n_rounds=20))
-    >>> game.play(None).policy.probabilities(X).round(1)
-    array([0., 1.])
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> trees = fl.hypotheses.ClassifierClass(DecisionTreeClassifier(max_depth=3), data.X)
+    >>> game = fl.Game(trees, fl.learners.OracleRemembering, fl.IID(data.X, data.y), fl.Settings())
+    >>> game.play(auditor, 100).policy.probabilities(data.X).shape
+    (7214,)
     """
 
     inexact = True

@@ -19,6 +19,7 @@ from typing import Any, cast
 import numpy as np
 
 from .._utils.arrays import Features, Floats
+from .._utils.copying import UnchangingItems
 from .._utils.solver import MixtureSolver
 from .oracle import HypothesisClass, leader
 from .policy import Policy
@@ -39,14 +40,14 @@ class Programme:
         self._costs = np.zeros(2)  # their errors, but for a constant
         self._idle = np.zeros(2)
         self._solver = MixtureSolver(n_columns=2)
-        self._examples: list[Features] = []
+        self._examples = UnchangingItems()
         self._cost_of_one = np.empty(0)  # for each example, what the decision 1 costs more than 0
-        self._pairs: list[Features] = []  # each pair's favoured person, and then the other
+        self._pairs = UnchangingItems()  # each pair's favoured person, and then the other
         self._limits = np.empty(0)
 
     def add_examples(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> None:
         cost_of_one = weights * (1 - 2 * labels)
-        self._examples = [np.concatenate([*self._examples, features])]
+        self._examples[:] = [np.concatenate([*self._examples, features])]
         self._cost_of_one = np.append(self._cost_of_one, cost_of_one)
         self._costs += [h.on(features) @ cost_of_one for h in self._pool]
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Bools, Features, Floats, Ints
+from .._utils.copying import Unchanging
 from .._utils.migrations import moved_names, pickled_committee
 from .._utils.training import scores_of, stacked, take
 from .policy import Policy
@@ -18,15 +19,8 @@ __getattr__ = moved_names(__name__)
 PERSON = np.dtype([("people", object), ("row", np.intp)])
 
 
-class Shared:
-    """Something large that never changes, so that a learner and its copy can share it."""
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-
 @dataclass(frozen=True, eq=False)
-class Thresholded(Shared):
+class Thresholded:
     """One hypothesis. It says 1 where a fitted classifier's score is above the cut."""
 
     model: Any
@@ -40,7 +34,7 @@ class Thresholded(Shared):
 Member = Thresholded | bool  # True and False are the constants "always" and "never"
 
 
-class DistinctRows(Shared):
+class DistinctRows(Unchanging):
     """The distinct rows of one table, in the form that the classifier reads.
 
     Each has a hash of its values for a key, and a count of the people who have those values.
@@ -100,7 +94,7 @@ def gathered(features: Features) -> tuple[DistinctRows, Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class Committee(Policy):
+class Committee(Policy, Unchanging):
     """A policy over fitted classifiers and constants. It has weights only for its own members."""
 
     members: list[Member]

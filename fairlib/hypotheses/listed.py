@@ -56,10 +56,11 @@ class ListedClass(FiniteClass):
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.ListedClass.from_rules({"has savings": lambda X: X.savings > 0}, X).names
-    ['never', 'always', 'has savings']
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> rules = {"under 25": lambda X: X.age < 25, "over two priors": lambda X: X.priors > 2}
+    >>> fl.ListedClass.from_rules(rules, data.X).names
+    ['never', 'always', 'under 25', 'over two priors']
     """
 
     def __init__(self, signals: Signals, rules: Sequence[Rule], separator: Features) -> None:
@@ -77,13 +78,6 @@ class ListedClass(FiniteClass):
         ----------
         signals, rules
             As for the class. Of rules that agree on all of X, the first is kept.
-        X
-            The table, with a row for each person.
-
-        Returns
-        -------
-        ListedClass
-            The class.
         """
         within_limit("hypotheses", len(rules))
         within_limit("votes (rows × hypotheses)", len(X) * len(rules))
@@ -110,15 +104,8 @@ class ListedClass(FiniteClass):
         ----------
         rules
             Names, and functions from a table to a 0 or a 1 for each row.
-        X
-            The table, with a row for each person.
         always
             False leaves "always" out, for small examples. The theory needs only "never".
-
-        Returns
-        -------
-        ListedClass
-            The class.
         """
         listed = [Rule(name, i, ">", 0.5) for i, name in enumerate(rules)]
         constants = [NEVER, ALWAYS] if always else [NEVER]
@@ -132,15 +119,8 @@ class ListedClass(FiniteClass):
         ----------
         classifiers
             A list of them, or a dict that names them.
-        X
-            The table, with a row for each person.
         positive
             The label that counts as 1. By default it is the second of two.
-
-        Returns
-        -------
-        ListedClass
-            The class.
         """
         if not isinstance(classifiers, Mapping):
             classifiers = {f"{type(model).__name__} {i}": model for i, model in enumerate(classifiers)}

@@ -21,17 +21,15 @@ class Labellings:
     ----------
     cell
         A function from a table to each person's cell, a whole number from 0.
-    n_cells
-        The number of cells.
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> cells = fl.hypotheses.Labellings(lambda X: X.savings, n_cells=2)
-    >>> game = fl.Game(cells, fl.learners.ContextFTPL, fl.IID(X, [0, 1]), fl.Settings(n_rounds=50))
-    >>> game.play(None).policy.probabilities(X)
-    array([0., 1.])
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> decades = fl.hypotheses.Labellings(lambda X: X.age // 10, n_cells=10)
+    >>> game = fl.Game(decades, fl.learners.ContextFTPL, fl.IID(data.X, data.y), fl.Settings())
+    >>> game.play(None).policy.probabilities(data.X.query("age in (25, 45)").sort_values("age"))[[0, -1]]
+    array([1., 0.])
     """
 
     def __init__(self, cell: Callable[[Any], Any], n_cells: int) -> None:

@@ -23,8 +23,6 @@ class Policy(paper.Policy):
 
     Parameters
     ----------
-    hypotheses
-        A listed class.
     weights
         A weight for each hypothesis. None is negative, and they sum to 1.
 
@@ -48,6 +46,12 @@ class Policy(paper.Policy):
         """Return π(x) for people whom the class has already encoded."""
         on_block = super().on
         return np.concatenate([on_block(features[b]) for b in blocks(len(features), len(self.weights))])
+
+    def blend(self, other: paper.Policy, share: float) -> Any:
+        """Return the policy that follows `other` with probability `share`, and otherwise this one."""
+        if other.hypotheses is not self.hypotheses:  # a ready learner brings its own copy of the class
+            other = self.hypotheses.mix(other.weights)
+        return super().blend(other, share)
 
     def heaviest(self, n: int = 5) -> pd.Series:
         """List the weights of the `n` heaviest rules of a listed class, by their names."""

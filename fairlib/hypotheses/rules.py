@@ -40,11 +40,6 @@ class TableSignals:
 def stumps(X: Table) -> ListedClass:
     """Build the class "stumps": one column against one threshold, or one category against the rest.
 
-    Parameters
-    ----------
-    X
-        The table, with a row for each person.
-
     Returns
     -------
     ListedClass
@@ -52,10 +47,10 @@ def stumps(X: Table) -> ListedClass:
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.stumps(X).names
-    ['never', 'always', 'savings > 0', 'savings ≤ 0']
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> fl.stumps(data.X[["age", "priors"]]).names[:4]
+    ['never', 'always', 'age > 19', 'age ≤ 19']
     """
     table = as_table(X)
     require_room(table)
@@ -72,20 +67,9 @@ def scores(X: Table, y: Values, seed: int | None = 0, *, min_share: float = MIN_
 
     Parameters
     ----------
-    X
-        The table, with a row for each person.
-    y
-        Each row's label, 0 or 1.
-    seed
-        Fixes everything that is drawn at random.
     min_share
         A stump that singles out a smaller share of the people is left out. It is nearly a constant, so it
         would get a constant's weight, and those few people would feel all of it.
-
-    Returns
-    -------
-    ListedClass
-        The class.
 
     Examples
     --------

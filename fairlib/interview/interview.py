@@ -115,10 +115,6 @@ class Interview(Recorded[InterviewRecord]):
 
         Parameters
         ----------
-        X
-            The table, with a row for each person.
-        y
-            Each row's label, 0 or 1.
         auditor
             Whose answers these are.
         folder
@@ -131,8 +127,6 @@ class Interview(Recorded[InterviewRecord]):
             α, the gap that a fair policy may add to a pair's distance.
         epsilon
             ε, the learner's slack. The auditor objects only beyond α + ε.
-        seed
-            Fixes everything that is drawn at random.
         ids
             A name for each row. Rows with the same name stay on one side of the split.
         n_common
@@ -144,11 +138,6 @@ class Interview(Recorded[InterviewRecord]):
             "scores", "stumps" or a listed class.
         trust
             True accepts input that would be refused as suspect, such as numbers on another scale.
-
-        Returns
-        -------
-        Interview
-            The interview.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         table = as_table(X)
@@ -188,8 +177,6 @@ class Interview(Recorded[InterviewRecord]):
         scores
             A model with `predict_proba`, a chance or a decision for each row, or the name of such a column of
             X.
-        X
-            The table, with a row for each person.
         y
             Labels, which serve only to report errors, and may have gaps.
         positive
@@ -239,8 +226,6 @@ class Interview(Recorded[InterviewRecord]):
 
         Parameters
         ----------
-        X
-            The table, with a row for each person.
         y
             The labels. Beside `scores`, they serve only to report errors.
         scores
@@ -256,11 +241,6 @@ class Interview(Recorded[InterviewRecord]):
             The label whose chance is judged. By default it is the second of two.
         auditor, folder, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions, trust
             As for `teach`.
-
-        Returns
-        -------
-        Interview
-            The interview.
         """
         options = Options(auditor, n_questions, n_checks, alpha, epsilon, seed, ids, n_common, questions)
         if scores is not None:
@@ -309,19 +289,12 @@ class Interview(Recorded[InterviewRecord]):
 
         Parameters
         ----------
-        path
-            Its file.
         X
             The table that it was made on. Further columns are ignored.
         y
             Its labels. One that was made from scores needs none.
         questions, hypotheses
             Your own chooser or class, if it had one, since no file holds code.
-
-        Returns
-        -------
-        Interview
-            The interview.
         """
         file = SittingFile(Path(path))
         record = InterviewRecord(**file.read("interview"))
@@ -456,11 +429,6 @@ class Interview(Recorded[InterviewRecord]):
             A function `(batch, probabilities)` that gives a verdict. It is shown batches of two.
         n_answers
             How many answers it gives. By default it goes on to the end.
-
-        Returns
-        -------
-        Interview
-            The interview itself.
         """
         return self._simulate(auditor, n_answers)
 
@@ -575,15 +543,8 @@ def load_record(path: str | Path, X: Table, y: Values | None = None) -> Intervie
 
     Parameters
     ----------
-    path
-        The file.
     X, y
         The table and the labels that it was made on.
-
-    Returns
-    -------
-    Interview or Sitting
-        The interview or the sitting.
 
     Examples
     --------

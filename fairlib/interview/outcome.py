@@ -21,8 +21,6 @@ class Outcome(Comparison):
 
     Parameters
     ----------
-    interview
-        The interview.
     rows
         Other positions in X to measure on. By default they are up to 6,000 held-out people.
     scores
@@ -90,11 +88,6 @@ class Outcome(Comparison):
         ----------
         limits
             Some of the complaints. `()` gives the model before any answer.
-
-        Returns
-        -------
-        array
-            A chance for each held-out person.
         """
         return self._family.chances_of(self._family.weights(limits), self._table, self.scores)
 
@@ -144,11 +137,6 @@ class Outcome(Comparison):
         ----------
         position
             The complaint's position in the interview's `answers`.
-
-        Returns
-        -------
-        float
-            That share.
         """
         return float(self.mistakes(self.chances_under(self._without(position))).mean())
 
@@ -159,11 +147,6 @@ class Outcome(Comparison):
         ----------
         limits
             Complaints to use in place of the standing ones. `()` gives the reach before any answer.
-
-        Returns
-        -------
-        Series
-            A number for each column, the widest first.
         """
         weights = self.interview.weights if limits is None else self._family.weights(limits)
         return self._family.reach(weights)

@@ -61,8 +61,6 @@ class Job:
         The number for a person.
     n_questions, ignore, monotone, cutoff
         As for `Interview.scorecard`.
-    auditor
-        The person's name.
     options
         `alpha`, `epsilon` and `seed`. One that is None has the method's own default.
 
@@ -135,13 +133,7 @@ class Job:
         return isinstance(self.run, AuditedClassifier) or self.run.finished
 
     def next_step(self) -> str:
-        """Tell a person who has not answered yet what to do.
-
-        Returns
-        -------
-        str
-            The advice.
-        """
+        """Tell a person who has not answered yet what to do."""
         earlier = saved_records(FOLDER, str(self.run.auditor)).query("verdicts > 0").file
         other = f" Those in {listing(earlier, 3)} had other data or settings; see method= and sitting=."
         advice = "There are no verdicts yet. Give some at the panel above, then run on from here."

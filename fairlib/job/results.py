@@ -132,8 +132,6 @@ class JobResults:
 
         Parameters
         ----------
-        out_dir
-            The folder.
         table
             The whole table that the study came from.
         to_score

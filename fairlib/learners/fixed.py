@@ -11,19 +11,15 @@ from ..paper import Batch, Complaint
 class FixedPlayer:
     """A player that learns nothing. Hand it to a game in place of a learner.
 
-    Parameters
-    ----------
-    policy
-        The policy that it deploys in every round.
-
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> hypotheses = fl.stumps(X)
-    >>> player = fl.learners.FixedPlayer(hypotheses.always())
-    >>> fl.Game(hypotheses, player, fl.IID(X, [0, 1]), fl.Settings()).play(None, 5).policy.probabilities(X)
-    array([1., 1.])
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> hypotheses = fl.stumps(data.X)
+    >>> cautious = fl.learners.FixedPlayer(fl.cautious_policy(hypotheses, data.X, data.y))
+    >>> len(fl.Game(hypotheses, cautious, fl.IID(data.X, data.y), fl.Settings()).play(auditor).complaints)
+    0
     """
 
     one_sided = True

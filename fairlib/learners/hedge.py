@@ -13,8 +13,6 @@ class Hedge(RisingReduction):
 
     Parameters
     ----------
-    hypotheses
-        A listed class.
     settings
         They give the learning rate η, the penalty C and any warm start.
 

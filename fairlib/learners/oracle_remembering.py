@@ -14,7 +14,8 @@ import math
 
 import numpy as np
 
-from .._utils.arrays import Features, Floats
+from .._utils.arrays import Floats
+from .._utils.copying import UnchangingItems
 from ..game import Settings
 from ..hypotheses import HypothesisClass, ListedClass, Policy
 from ..hypotheses.column_generation import Programme
@@ -37,10 +38,6 @@ class OracleRemembering:
     ----------
     hypotheses
         The hypothesis class, which must hold a constant.
-    settings
-        The game's `Settings`.
-    rng
-        Not used.
 
     References
     ----------
@@ -48,12 +45,13 @@ class OracleRemembering:
 
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0.5))  # 0.25 apart
-    >>> game = fl.Game(fl.stumps(X), fl.learners.OracleRemembering, fl.IID(X, [0, 1]), fl.Settings())
-    >>> round(float(game.play(auditor).policy.probabilities(X) @ [-1, 1]), 2)  # their gap
-    0.4
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> arrivals = fl.IID(data.X, data.y)
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.OracleRemembering, arrivals, fl.Settings())
+    >>> game.play(auditor).learner.oracle_calls < 200  # where Context-FTPL makes 800,000
+    True
     """
 
     linear_in_labels = True
@@ -66,8 +64,8 @@ class OracleRemembering:
         self._round = 0
         self._complaints = 0
         self._renewed = 0  # the round in which the policy last was
-        self._features: list[Features] = []  # the batches since then
-        self._labels: list[Floats] = []
+        self._features = UnchangingItems()  # the batches since then
+        self._labels = UnchangingItems()
 
     @property
     def oracle_calls(self) -> int:

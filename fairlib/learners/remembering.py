@@ -20,13 +20,6 @@ MOST_PROJECTIONS = 50  # in one round; stopping early costs nothing in the proof
 def gap_limit(gap: float, settings: Settings) -> float:
     """Work out the widest gap that a fair policy can give a pair who drew a complaint.
 
-    Parameters
-    ----------
-    gap
-        The gap with which the pair was shown.
-    settings
-        The game's `Settings`.
-
     Returns
     -------
     float
@@ -49,17 +42,10 @@ def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:
 
     Parameters
     ----------
-    log_weights
-        The logarithms of the weights, up to a constant.
     direction
         a, each hypothesis's vote for the favoured person minus its vote for the other.
     limit
         b, the widest gap allowed.
-
-    Returns
-    -------
-    array
-        The new log-weights.
 
     Examples
     --------
@@ -90,23 +76,14 @@ class Remembering(ExponentialWeights):
 
     It needs few complaints and no penalty. But it lists its class, and never forgets a false complaint.
 
-    Parameters
-    ----------
-    hypotheses
-        A listed class.
-    settings
-        The game's `Settings`.
-    rng
-        The only source of chance.
-
     Examples
     --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> strict = fl.SimulatedAuditor(fl.RankDistance(X, ["savings"], scale=0))
-    >>> game = fl.Game(fl.stumps(X), fl.learners.Remembering, fl.IID(X, [0, 1]), fl.Settings())
-    >>> len(game.play(strict).complaints)
-    1
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Remembering, fl.IID(data.X, data.y), fl.Settings())
+    >>> len(game.play(auditor).complaints)  # in 2,000 rounds
+    15
     """
 
     linear_in_labels = True

@@ -42,12 +42,8 @@ class FairModel:
         The training table's columns, and how they were read.
     typical
         A table of made-up people, with whom `explain` compares.
-    seed
-        Fixes the lottery.
     evidence
         A certificate, or the reason why there is none.
-    classes
-        The two labels.
     positive
         The one whose chance is given.
     repair
@@ -104,18 +100,11 @@ class FairModel:
 
         Parameters
         ----------
-        X
-            The table, with a row for each person.
         scores
             For a repair, your own scores: a column's name, a number for each row, or the fitted model. They
             are not needed if it still holds your model, or finds their column in X.
         trust
             True accepts input that would be refused as suspect, such as numbers on another scale.
-
-        Returns
-        -------
-        array
-            A number for each row.
         """
         with trusting(trust):
             return self._kind.chances(self._kind.inputs(X, scores))
@@ -125,8 +114,6 @@ class FairModel:
 
         Parameters
         ----------
-        X
-            The table, with a row for each person.
         scores, trust
             As for `chances`.
 
@@ -152,8 +139,6 @@ class FairModel:
 
         Parameters
         ----------
-        X
-            The table, with a row for each person.
         ids
             A column's name, or an id for each row. A person's draw then depends on the id alone. Without ids
             it depends on the row's values, so any change to them is a new lottery. Where many people share
@@ -165,11 +150,6 @@ class FairModel:
             and no certificate covers that.
         draw
             True asks for a scorecard's lottery.
-
-        Returns
-        -------
-        array
-            One of `classes_` for each person.
         """
         if cutoff is not None and draw:
             raise ValueError(
@@ -212,13 +192,7 @@ class FairModel:
         return self._kind.scorecard.picture(words or {})
 
     def reach(self) -> pd.Series:
-        """Work out the most that each of a scorecard's columns alone can move anybody's chance.
-
-        Returns
-        -------
-        Series
-            A number for each column, the widest first.
-        """
+        """Work out the most that each of a scorecard's columns alone can move anybody's chance."""
         return self._kind.scorecard.reach()
 
     def explain(
@@ -238,8 +212,6 @@ class FairModel:
             A row, a dict, or a table. A table with several rows needs `id`.
         scores
             As for `chances`.
-        id
-            The id to look up.
         ids
             As for `predict`. By default they are the table's index.
         outcome
@@ -270,23 +242,11 @@ class FairModel:
         return replace(explanation, decision=self._labels(accepted).item(), accepted=bool(accepted))
 
     def leans_on(self) -> pd.Series:
-        """Measure how far a chance moves, on average, if one column alone is somebody else's.
-
-        Returns
-        -------
-        Series
-            A number for each column, the largest first.
-        """
+        """Measure how far a chance moves, on average, if one column alone is somebody else's."""
         return leaning(self._kind.chances_of_made_up, self._kind.typical)
 
     def save(self, path: str | Path) -> None:
-        """Write the model and its certificate as JSON, which `load_model` opens without any table.
-
-        Parameters
-        ----------
-        path
-            The file.
-        """
+        """Write the model and its certificate as JSON, which `load_model` opens without any table."""
         write_model(self, self._kind.stored(), path)
 
     def __repr__(self) -> str:
@@ -338,16 +298,6 @@ def _the_one_row(names: pd.Series, id: object) -> Ints:
 
 def load_model(path: str | Path) -> FairModel:
     """Open a saved model. Its file is plain data, so opening it runs no code.
-
-    Parameters
-    ----------
-    path
-        The file that `model.save` wrote.
-
-    Returns
-    -------
-    FairModel
-        The model.
 
     Examples
     --------

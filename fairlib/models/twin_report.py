@@ -47,16 +47,12 @@ def twin_report(
     ----------
     model
         A model with `predict_proba`, or a policy.
-    X
-        The table, with a row for each person.
     cutoff
         The chance from which the decision is a yes. By default the model decides by its own rule.
     positive
         The label whose chance is judged. By default it is the second of two.
     n_twins
         The most twins for each column. Only those who differ, and are believable, count.
-    seed
-        Fixes everything that is drawn at random.
     trust
         True accepts input that would be refused as suspect, such as numbers on another scale.
 

@@ -15,16 +15,20 @@ own. We wrote it from a talk on the paper, and chapter 5 of the course explains 
 6. ``oracle.py``: a way to reach hypotheses that cannot be listed
 7. ``context_ftpl.py``: the paper's learner, which needs only that
 
-The code trusts its input, and leaves every constant to you. `fairlib.Game` and `fairlib.OnlineClassifier`
-stand on it, and add tables, checks and defaults.
+Chapter 5's `Hedge` is our `Reduction` around `ExponentialWeights`, and its `ContextFTPL` is the same around
+`PerturbedLeader`. Its `Game` is our `FairBatch` with a table, a log and default constants. The code here
+trusts its input, and leaves every constant to you.
 
 Examples
 --------
+This example uses all of the folder, so come back to it when you have read the seven files.
+
 An applicant is two numbers: an income between 0 and 1, and a district, which is 0 or 1. Both predict who
-repays a loan. Each hypothesis lends from some income up, in district 0, in district 1 or in both.
+repays a loan. Each hypothesis lends from some income up, in district 0, in district 1 or in both. One more
+never lends.
 
 >>> import numpy as np
->>> from fairlib import paper
+>>> from fairlib import paper  # in a copy of the folder: import paper
 >>> rng = np.random.default_rng(0)
 >>> def applicants(k):
 ...     income = rng.random(k)
@@ -33,9 +37,10 @@ repays a loan. Each hypothesis lends from some income up, in district 0, in dist
 ...     return np.column_stack([income, district]), repays.astype(float)
 >>> def decide(people):
 ...     income, district = people[:, [0]], people[:, [1]]
-...     enough = income >= np.linspace(0, 1, 6)  # a column for each threshold; nobody reaches the last
-...     return np.hstack([enough, enough[:, :-1] & (district == 0), enough[:, :-1] & (district == 1)])
->>> hypotheses = paper.FiniteClass(decide, size=16)
+...     enough = income >= np.linspace(0, 0.8, 5)  # a column for each threshold
+...     never = np.zeros((len(people), 1))
+...     return np.hstack([never, enough, enough & (district == 0), enough & (district == 1)])
+>>> hypotheses = paper.FiniteClass(decide, size=1 + 3 * 5)
 
 Our simulated auditor thinks that only the income should matter. The learner is never told so.
 

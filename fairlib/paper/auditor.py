@@ -5,14 +5,15 @@ Say that two applicants are at a distance of 0.3, and that the auditor tolerates
 
     π(x) − π(x')  >  d(x, x') + α + ε.
 
-The left side is the pair's *gap*. On the right, d is the auditor's own distance, α is what a fair policy may
-add to any distance, and ε is slack for the learner. We call α + ε the *tolerance*.
+The left side is the pair's *gap*, and d is the auditor's own distance. A policy is *fair* if no gap exceeds
+d + α. The auditor lets a further ε pass, which is slack for the learner. We call α + ε the *tolerance*.
 
 Shown a batch of people, the auditor names one violation if there is any. A person can do that without being
 able to write d down. The first two functions below are for a simulated auditor, who has a formula for d.
 Nothing else in this folder ever sees a distance, and d need not be a metric.
 """
 
+import math
 from typing import NamedTuple
 
 from .policy import Floats
@@ -33,9 +34,12 @@ def excess(probabilities: Floats, distances: Floats, tolerance: float) -> Floats
 
 
 def largest_violation(excesses: Floats) -> Verdict:
-    """Name the pair with the largest excess, if it is a violation. The theorems allow any other violation."""
+    """Name the pair with the largest excess, if it is a violation. Any other violation would do as well."""
     row, column = divmod(int(excesses.argmax()), len(excesses))
-    return (row, column) if excesses[row, column] > ROUNDING else None
+    largest = excesses[row, column]
+    if math.isnan(largest):  # argmax stops at a NaN, which would hide every violation
+        raise ValueError(f"The people at {row} and {column} have a distance or a probability that is NaN.")
+    return (row, column) if largest > ROUNDING else None
 
 
 class Complaint(NamedTuple):

@@ -8,9 +8,9 @@ adversary can make it change its mind, and err, in every round. The cure is to a
 Each ν_x is Laplace noise of rate ω: its sign is random, and its size is 1/ω on average. The oracle does the
 minimising, so the learner never lists its class.
 
-One leader gives every pair a gap of 0 or 1, and an auditor would object to it even if the leaders were fair
-on average. The theorem is about that average, which nobody can compute through an oracle. So we draw M
-leaders, and deploy their mixture.
+One leader gives every pair a gap of 0 or 1, so an auditor may object to it even if the leaders are fair on
+average. Chapter 6 bounds the regret of that average, which an oracle can only sample. So we draw M leaders,
+and deploy their mixture.
 
 References
 ----------
@@ -33,9 +33,10 @@ class PerturbedLeader:
     separator_size
         s, the number of people in the oracle's separator.
     rate
-        ω. A small one means much noise and slow learning, so it plays the part of Hedge's η.
+        ω. A small one means much noise and slow learning, so it plays the part of Hedge's η. Start from the
+        same value.
     n_draws
-        M, the number of leaders that are mixed in each round.
+        M, the number of leaders that are mixed in each round. The course uses 400.
     rng
         The source of the noise.
     """

@@ -44,7 +44,7 @@ class FairBatch:
     """One game. `play` runs it with a program as the auditor.
 
     A person cannot be called like a function. So a round also comes in two halves: `show` takes it up to the
-    auditor, and `step` finishes it.
+    auditor, and `step` finishes it. In between, `complaint_about` turns the verdict into a complaint.
     """
 
     def __init__(self, learner: Learner) -> None:
@@ -55,7 +55,7 @@ class FairBatch:
     def play(
         self, arrivals: Iterable[tuple[Features, Floats]], auditor: Callable[[Batch], Verdict]
     ) -> tuple[float, int]:
-        """Play a round for each batch of people and labels. Returns the total error, and the complaints."""
+        """Play a round for each batch of people and labels, and return the totals of the two losses."""
         error = 0.0
         n_complaints = 0
         for features, labels in arrivals:  # step 2
@@ -85,8 +85,8 @@ class FairBatch:
 class RunningAverage:
     """The mean of some policies, which is itself a policy.
 
-    Few complaints show that most of the deployed policies were fair, but not that the last one was. So the
-    guarantees about new people, in chapter 7, are about their mean.
+    If complaints were rare, most of the deployed policies were within the tolerance on the batches that they
+    met. The last one may not have been. So chapter 7's guarantees about new people are about the mean.
     """
 
     def __init__(self, placeholder: Policy) -> None:

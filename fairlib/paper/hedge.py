@@ -21,7 +21,8 @@ class ExponentialWeights:
     hypotheses
         A class that can be listed.
     rate
-        η. A larger one learns faster, and is thrown about more by each round.
+        η. A larger one learns faster, and is thrown about more by each round. For T rounds of k people
+        and N hypotheses, start from √(8·ln N / (kT)).
     """
 
     def __init__(self, hypotheses: FiniteClass, rate: float) -> None:

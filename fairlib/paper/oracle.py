@@ -1,7 +1,8 @@
 """All that the paper's learner needs of a class of hypotheses: an oracle and a separator.
 
-Nobody can list all decision trees, but we can train one. An *oracle* is such a training routine: given
-weighted examples, it returns the hypothesis with the least weighted error, which is called the *leader*.
+Nobody can list all decision trees, but we can train one. An *oracle* is an ideal training routine: given
+weighted examples, it returns the hypothesis with the least weighted error, which is called the *leader*. The
+proofs need exactly that, and the usual way to train a tree only comes near it.
 
 A *separator* is a small set of people, such that any two hypotheses disagree about at least one of them. Give
 each of those people a random number ν_x, and let each hypothesis collect the numbers of those to whom it says
@@ -11,6 +12,31 @@ each of those people a random number ν_x, and let each hypothesis collect the n
 
 Any training routine can be asked for that. A noise of +1.4 is an example with the label 0 and the weight 1.4.
 A noise of −2.1 is, up to a constant, an example with the label 1 and the weight 2.1.
+
+Examples
+--------
+Sort people into 100 cells, and allow every way to label the cells. Nobody can list those 2^100 hypotheses.
+But the leader simply says 1 in each cell where that costs less than 0 does, and one person from each cell is
+a separator. Here a person is the number of a cell, and a policy comes down to a probability for each cell.
+
+>>> class Rates:
+...     def __init__(self, rates):
+...         self.rates = rates
+...     def on(self, cells):
+...         return self.rates[cells]
+...     def blend(self, other, share):
+...         return Rates((1 - share) * self.rates + share * other.rates)
+>>> class Cells:
+...     def __init__(self):
+...         self.cost_of_one = np.zeros(100)
+...     def add(self, cells, labels, weights):
+...         np.add.at(self.cost_of_one, cells, weights * (1 - 2 * labels))
+...     def leaders(self, noise):
+...         return Rates((self.cost_of_one + noise < 0).mean(axis=0))
+>>> oracle = Cells()
+>>> oracle.add(np.array([7, 7, 8]), labels=np.array([1, 1, 0]), weights=np.ones(3))
+>>> oracle.leaders(noise=np.zeros((1, 100))).on([7, 8])
+array([1., 0.])
 """
 
 from typing import Any, Protocol
@@ -36,8 +62,7 @@ class Oracle(Protocol):
     def leaders(self, noise: Floats) -> Policy:
         """Find a perturbed leader for each row ν of `noise`, and return the even mixture of those leaders.
 
-        Each row counts as one call of the oracle. Of a class that is too large to list, the policy lists only
-        the hypotheses that were found.
+        Each row counts as one call of the oracle.
         """
 
 
@@ -72,7 +97,8 @@ def find_separator(votes: NDArray[Any], groups: Ints | None = None) -> list[int]
     votes
         h(x), with a row for each person of the crowd and a column for each hypothesis.
     groups
-        To go on from an earlier crowd, the number of each hypothesis's group so far.
+        Leave this out, unless a crowd is so large that it must come in parts. Then give each hypothesis a
+        number, which is the same for those that the earlier parts did not tell apart.
 
     Returns
     -------

@@ -47,10 +47,11 @@ class FiniteClass:
         return np.asarray(self.decide(features), dtype=float)
 
     def losses(self, features: Features, labels: Floats, weights: Floats | float = 1.0) -> Floats:
-        """Add up each hypothesis's weighted error on some examples.
+        """Add up each hypothesis's error on some examples. These `weights` say how much each example counts.
 
         To say 0 to a person with the label y costs y, and to say 1 costs 1 − y, which is 1 − 2y more.
         """
+        labels = np.asarray(labels, dtype=float)
         cost_of_all_zeros = (weights * labels).sum()
         cost_of_one = weights * (1 - 2 * labels)
         losses: Floats = cost_of_all_zeros + cost_of_one.dot(self.votes(features))
@@ -63,7 +64,11 @@ class FiniteClass:
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """A mixture of hypotheses. No weight is negative, and they sum to 1."""
+    """A mixture of a listed class's hypotheses, with a weight for each. None is negative, and they sum to 1.
+
+    The rest of this folder uses only `on` and `blend`. So a class that is too large to list can keep its
+    policies in any form that has those two methods, as the example in `oracle.py` does.
+    """
 
     hypotheses: FiniteClass
     weights: Floats
@@ -75,5 +80,7 @@ class Policy:
 
     def blend(self, other: "Policy", share: float) -> "Policy":
         """Return the policy that follows `other` with probability `share`, and otherwise this one."""
+        if other.hypotheses is not self.hypotheses:
+            raise ValueError("Only policies over one and the same class can be blended by their weights.")
         weights = np.asarray(self.weights)
         return self.hypotheses.mix(weights + share * (other.weights - weights))

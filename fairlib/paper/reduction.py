@@ -1,7 +1,8 @@
 """The reduction, which is the heart of the paper: a complaint becomes two fake examples.
 
 Say that one person got a chance of 0.9 and another 0.2, and that the auditor complains. We would like the
-learner to pay, besides its error, a *penalty* C for each unit of their gap. That sum is the Lagrangian loss:
+learner to pay, besides its error Err(π), a *penalty* C for each unit of their gap. That sum is the
+Lagrangian loss:
 
     Err(π) + C·(π(higher) − π(lower))
 
@@ -14,11 +15,14 @@ the 0.7·C that we wanted, plus C. In general it is
 and the last C is the same for every policy. So a learner that merely keeps its error low on this *fake
 stream* keeps the Lagrangian loss low. It need not know that fairness exists.
 
-Why does that make it fair? On a complaint, its gap is above d + α + ε, and a fair policy's is at most d + α.
-So each complaint costs it C·ε more than it costs a fair policy, whatever the unknown d is. Chapter 5 sums
-this over the rounds, into inequality (1):
+Why does that make it fair? Provided that a complaint is a real violation, the learner's gap is above
+d + α + ε, and a fair policy's is at most d + α. So each complaint costs the learner C·ε more than it costs a
+fair policy, whatever the unknown d is. Chapter 5 sums this over the rounds, into inequality (1):
 
     regret against the best fair policy  +  C·ε·(number of complaints)  ≤  regret on the fake stream
+
+A *regret* is the learner's total error minus a rival's. On the right, the rival is the best hypothesis on the
+fake stream, and an ordinary online learner is built to keep that regret small.
 """
 
 from typing import Protocol
@@ -65,8 +69,8 @@ class Reduction:
     online
         Anything with `policy()` and `learn(features, labels, weights)`.
     penalty
-        C, the weight of a fake example. It must outweigh the labels that pull a pair apart. Chapter 6 shows
-        that it should grow with the square root of the number of rounds.
+        C, the weight of a fake example. It must outweigh the labels that pull a pair apart. Start from 2ε
+        divided by the online learner's rate, and raise it if most rounds draw a complaint.
     """
 
     def __init__(self, online: OnlineLearner, penalty: float) -> None:

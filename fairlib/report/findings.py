@@ -26,8 +26,6 @@ class Findings:
 
     Parameters
     ----------
-    outcome
-        The interview's `Outcome`.
     groups
         As for `write_report`.
     scores

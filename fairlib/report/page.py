@@ -35,10 +35,6 @@ def write_report(
 
     Parameters
     ----------
-    interview
-        The interview.
-    path
-        The file.
     groups
         Columns with a row for each of X, or the names of some of its own. Their rates are reported.
     outcome

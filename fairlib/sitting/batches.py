@@ -105,10 +105,6 @@ class Sitting(Recorded[SittingRecord]):
 
         Parameters
         ----------
-        X
-            The table, with a row for each person.
-        y
-            Each row's label, 0 or 1.
         auditor
             Whose verdicts these are.
         folder
@@ -125,15 +121,8 @@ class Sitting(Recorded[SittingRecord]):
             ε, the learner's slack. The auditor objects only beyond α + ε.
         batch_size
             k, the number of people in a round.
-        seed
-            Fixes everything that is drawn at random.
         ids
             A name for each row. Rows with the same name stay on one side of the split.
-
-        Returns
-        -------
-        Sitting
-            The sitting.
         """
         one_of("learner, which a sitting stores by name,", learner, LEARNERS)
         one_of(
@@ -171,17 +160,10 @@ class Sitting(Recorded[SittingRecord]):
         ----------
         model
             A policy, a model with `predict_proba`, or a chance for each row.
-        X
-            The table, with a row for each person.
         auditor, folder, n_batches, alpha, epsilon, batch_size, seed
             As for `teach`.
         positive
             The label whose chance is judged. By default it is the second of two.
-
-        Returns
-        -------
-        Sitting
-            The sitting.
         """
         settings = _settings(alpha, epsilon, batch_size, n_batches)
         frozen = probabilities_of(model, X, positive)
@@ -196,15 +178,8 @@ class Sitting(Recorded[SittingRecord]):
 
         Parameters
         ----------
-        path
-            Its file.
         X, y
             The table and the labels that it was made on. Further columns are ignored.
-
-        Returns
-        -------
-        Sitting
-            The sitting.
         """
         file = SittingFile(Path(path))
         record = SittingRecord(**file.read("sitting"))
@@ -275,11 +250,6 @@ class Sitting(Recorded[SittingRecord]):
             A function `(batch, probabilities)` that gives a verdict.
         n_batches
             How many batches it judges. By default it goes on to the end.
-
-        Returns
-        -------
-        Sitting
-            The sitting itself.
         """
         return self._simulate(auditor, n_batches)
 
@@ -323,13 +293,7 @@ class Sitting(Recorded[SittingRecord]):
         return gaps.gt(limits, axis=0).sum()
 
     def mean_move(self) -> float:
-        """Measure how far the verdicts have moved a held-out person's chance, on average.
-
-        Returns
-        -------
-        float
-            The mean size of the change.
-        """
+        """Measure how far the verdicts have moved a held-out person's chance, on average."""
         chances = self.held_out_chances()
         return float((chances["now"] - chances["at the start"]).abs().mean())
 

@@ -95,8 +95,6 @@ def saved_records(folder: str | Path, auditor: str) -> pd.DataFrame:
 
     Parameters
     ----------
-    folder
-        Where they were saved.
     auditor
         Whose they are.
 

@@ -24,31 +24,8 @@ def worst_pair_adversary(
 
     Parameters
     ----------
-    X
-        The table, with a row for each person.
-    y
-        Each row's label, 0 or 1.
-    rng
-        The only source of chance.
-    distance
-        The auditor's distance.
     batch_size
         k, the number of people in a round.
-
-    Returns
-    -------
-    Adversary
-        The arrivals.
-
-    Examples
-    --------
-    >>> import numpy as np, pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> distance = fl.RankDistance(X, ["savings"], scale=0)
-    >>> hostile = fl.sweep.worst_pair_adversary(X, [0, 1], np.random.default_rng(0), distance=distance)
-    >>> rows, labels = hostile.choose(np.array([0.1, 0.9]))
-    >>> rows[:2]  # the favoured person, and the other
-    array([1, 0])
     """
     known = np.sort(rng.permutation(len(X))[:N_KNOWN])
     people = X.take(known, axis=0)

@@ -46,22 +46,7 @@ class InterviewPlan(BaseEstimator):  # type: ignore[misc]
     hypotheses: Any = None
 
     def begin(self, X: Frame, y: Floats, seed: int) -> Interview:
-        """Begin one interview by this plan.
-
-        Parameters
-        ----------
-        X
-            The table, with a row for each person.
-        y
-            Each row's label, 0 or 1.
-        seed
-            Fixes everything that is drawn at random.
-
-        Returns
-        -------
-        Interview
-            The interview, before any answer.
-        """
+        """Begin one interview by this plan."""
         start = getattr(Interview, self.kind)
         # The labels already stand for `positive`, and a class that this kind cannot take must be refused.
         taken = {*inspect.signature(start).parameters, "hypotheses"} - {"auditor", "positive"}

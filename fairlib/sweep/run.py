@@ -45,10 +45,6 @@ def run_sweep(
     ----------
     model
         An `AuditedClassifier` or an `InterviewPlan`, which is copied for each run.
-    X
-        The table, with a row for each person.
-    y
-        Each row's label.
     grid
         For each of the model's parameters, or of a learner's own options, a list of values, or a dict that
         names them.
@@ -137,11 +133,6 @@ def workers(n_jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
         How many processes to use on this machine.
     scheduler
         The address of a Dask scheduler, to use its workers instead. That needs the extra "dask".
-
-    Yields
-    ------
-    None
-        Nothing. The choice holds until the block ends.
 
     Examples
     --------

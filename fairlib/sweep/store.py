@@ -40,11 +40,6 @@ def write_cell(path: Path, record: dict[str, Any]) -> None:
 def read_sweep(store: str | Path) -> pd.DataFrame:
     """Read every cell in a store, whatever sweep or version wrote it, without running anything.
 
-    Parameters
-    ----------
-    store
-        The folder.
-
     Returns
     -------
     DataFrame

@@ -40,10 +40,6 @@ def read_table(
 
     Parameters
     ----------
-    path
-        The file.
-    sep
-        The separator.
     decimal
         The decimal mark, "." or ",".
     encoding
@@ -60,11 +56,6 @@ def read_table(
         More words that stand for a gap.
     like
         A model, or its training table. The columns that it knows are read as they were then, or refused.
-
-    Returns
-    -------
-    DataFrame
-        The table.
 
     Examples
     --------

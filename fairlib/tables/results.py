@@ -19,13 +19,6 @@ MOVING = ".moving.json"
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write a CSV file in which no text can become a spreadsheet's formula.
 
-    Parameters
-    ----------
-    table
-        The table.
-    path
-        The file.
-
     Examples
     --------
     >>> import pandas as pd, fairlib as fl

@@ -138,8 +138,6 @@ def assign_roles(
 
     Parameters
     ----------
-    table
-        The user's table.
     label
         The column to predict. It may be None if there is a prediction.
     positive
@@ -148,8 +146,6 @@ def assign_roles(
         Columns to report on, which are hidden from the model.
     similar_on
         Columns on which a simulated auditor compares people.
-    drop
-        Columns to ignore.
     id
         The column that names each person.
     prediction

@@ -43,8 +43,6 @@ def find_columns(table: pd.DataFrame, names: Sequence[str], role: str) -> list[s
 
     Parameters
     ----------
-    table
-        The table to look in.
     names
         The names, as a person might type them.
     role
@@ -54,13 +52,6 @@ def find_columns(table: pd.DataFrame, names: Sequence[str], role: str) -> list[s
     -------
     list
         The table's own spelling of each.
-
-    Examples
-    --------
-    >>> import pandas as pd, fairlib as fl
-    >>> X = pd.DataFrame({"savings": [0, 1]})
-    >>> fl.tables.find_columns(X, [" SAVINGS"], "groups")
-    ['savings']
     """
     spelling = {fold(name): name for name in table.columns}
     spelling |= {fold(name): name for name in names if name in table}  # where two differ only in case

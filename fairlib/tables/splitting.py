@@ -11,10 +11,6 @@ def split_rows(n: int, seed: int, held_out: float = 0.3, ids: Values | None = No
 
     Parameters
     ----------
-    n
-        The number of rows.
-    seed
-        Fixes everything that is drawn at random.
     held_out
         The share to hold out.
     ids

@@ -15,19 +15,8 @@ def slider(label: str, value: float, low: float, high: float, step: float) -> An
 
     Parameters
     ----------
-    label
-        The words beside it.
-    value
-        Its first value.
-    low, high
-        Its ends.
     step
         Its smallest move. If that is an int, the slider gives whole numbers.
-
-    Returns
-    -------
-    widget
-        The widget.
 
     Examples
     --------
@@ -57,11 +46,6 @@ def explore(draw: Callable[..., object], **controls: Any) -> Any:
         A function that takes the controls' values by name, and draws a figure.
     controls
         The sliders, or any other widgets that have a value.
-
-    Returns
-    -------
-    widget
-        A widget, which a notebook displays.
 
     Examples
     --------

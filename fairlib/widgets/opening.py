@@ -21,8 +21,6 @@ def panel(
 
     Parameters
     ----------
-    sitting
-        The interview or the sitting.
     outcome
         What completes "that person's chance of …".
     words

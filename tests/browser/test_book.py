@@ -2,11 +2,10 @@
 
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
+from places import ROOT
 
-ROOT = Path(__file__).parent.parent.parent
 # What is wider than the page must be in a box that scrolls, and none of it may lie left of the box's start.
 CLIPPED = """() => [...document.querySelectorAll('article mjx-math, article table')].filter(part => {
     const pieces = [part, ...part.querySelectorAll('mjx-mtd, mjx-mi, mjx-mtext')];
@@ -25,9 +24,10 @@ TOUCHING = """() => [...document.querySelectorAll('.cell_output td')].filter(cel
 
 
 @pytest.fixture(scope="module")
-def book():
-    subprocess.run(["make", "book"], cwd=ROOT, check=True, capture_output=True)
-    return ROOT / "build/book"
+def book(tmp_path_factory):
+    build = tmp_path_factory.mktemp("build")
+    subprocess.run(["make", "book", f"BUILD={build}"], cwd=ROOT, check=True, capture_output=True)
+    return build / "book"
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,8 @@ def phone(browser, book):
 
 
 @pytest.mark.parametrize("chapter", sorted(path.stem for path in ROOT.glob("notebooks/*_*.ipynb")))
-def test_no_formula_or_table_is_clipped(phone, chapter):
-    phone.goto((ROOT / f"build/book/notebooks/{chapter}.html").as_uri())
+def test_no_formula_or_table_is_clipped(phone, book, chapter):
+    phone.goto((book / f"notebooks/{chapter}.html").as_uri())
     phone.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
     if phone.locator("article .math").count():
         phone.wait_for_function(

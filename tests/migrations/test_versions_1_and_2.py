@@ -4,17 +4,15 @@ import gzip
 import json
 import pickle
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from places import FIXTURES
 
 import fairlib as fl
 
 pytestmark = pytest.mark.versions
-ROOT = Path(__file__).parent.parent
-FIXTURES = ROOT / "tests/fixtures"
 RELEASE = FIXTURES / "release-0.1.0"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from test_tables import read
+from test_reader import read
 
 import fairlib as fl
 from fairlib.tables import assign_roles, results_folder

@@ -1,13 +1,11 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
+from places import FIXTURES
 from sklearn.linear_model import LogisticRegression
 
 import fairlib as fl
-
-FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def widest(sitting):

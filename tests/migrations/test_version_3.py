@@ -5,17 +5,17 @@ import json
 import pickle
 import shutil
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from places import FIXTURES
 from release_calls import AUDITOR, NUMBERS, SCORED, X, calls
 
 import fairlib as fl
 from fairlib.classroom.names import Names
 
-FOLDER = Path(__file__).parent / "fixtures/release-0.3.0"
+FOLDER = FIXTURES / "release-0.3.0"
 EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
 # The same call continues a record only if it arrives at the same hash. These must never change.
 SERIES = {

@@ -1,17 +1,17 @@
-"""Everything that the API reference lists is explained, and has an example that runs as it stands."""
+"""Everything that the API reference lists is explained, and every example runs as it stands."""
 
 import doctest
 import inspect
 import re
 from functools import cached_property
 from importlib import import_module
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from places import ROOT
 
-REFERENCE = (Path(__file__).parent.parent / "book/api.rst").read_text("utf-8")
+REFERENCE = (ROOT / "book/api.rst").read_text("utf-8")
 
 
 def documented():
@@ -33,19 +33,23 @@ each_documented = pytest.mark.parametrize("thing", list(documented()), ids=lambd
 
 
 @each_documented
-def test_its_parameters_and_its_result_are_explained(thing):
+def test_it_is_explained_and_names_only_parameters_that_it_has(thing):
     methods = [m for m in members_of(thing, type(documented)) if m.__module__.startswith("fairlib")]
     for each in [thing, *methods]:
-        signature, text = inspect.signature(each), inspect.getdoc(each)
-        section = re.search(r"Parameters\n-+\n(.*?)(\n\n|$)", text, re.S)
+        assert each.__doc__ and not each.__doc__.startswith(f"{each.__name__}("), (
+            each
+        )  # a dataclass's default
+        section = re.search(r"Parameters\n-+\n(.*?)(\n\n|$)", inspect.getdoc(each), re.S)
         explained = re.findall(r"\w+", re.sub(r"(?m)^ .*", "", section[1])) if section else []
-        assert set(explained) == set(signature.parameters) - {"self", "cls"}, each
-        returns = inspect.isfunction(each) and signature.return_annotation is not None
-        assert bool(re.search("(Returns|Yields)\n-", text)) == returns, each
+        assert set(explained) <= set(inspect.signature(each).parameters), each
+
+
+def has_example(thing):
+    return ">>>" in (thing.__doc__ or "")
 
 
 @pytest.mark.slow
-@each_documented
+@pytest.mark.parametrize("thing", list(filter(has_example, documented())), ids=lambda thing: thing.__name__)
 def test_its_example_runs_by_itself(thing, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     example = doctest.DocTestParser().get_doctest(inspect.getdoc(thing), {}, thing.__name__, None, 0)

@@ -2,13 +2,13 @@ import importlib
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 from types import ModuleType
 
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from places import FIXTURES
 
 import fairlib as fl
 from fairlib import plots
@@ -215,7 +215,7 @@ def test_a_bad_grid_is_refused(model, X, y, grid, cause):
 
 
 def test_format_1_opens():
-    table = fl.read_sweep(Path(__file__).parent / "fixtures/sweep-format-1")
+    table = fl.read_sweep(FIXTURES / "sweep-format-1")
     assert sorted(table.learner) == ["hedge", "remembering"]
     assert table[["n_rounds", "auditor", "seed", "complaints", "error", "beta"]].notna().all(axis=None)
 

@@ -2,13 +2,13 @@
 
 import pickle
 import re
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 import pytest
 from instances import loans
+from places import ROOT
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -216,6 +216,6 @@ def test_equal_costs_are_not_refused(classifier):
 
 
 def test_the_manuals_example_of_texts_runs():
-    manual = (Path(__file__).parent.parent / "docs/batch.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], example := {})
+    manual = (ROOT / "docs/estimators.md").read_text("utf-8")
+    exec(re.search(r"read texts:.*?```python\n(.*?)```", manual, re.S)[1], example := {})
     assert example["model"].predict_proba(["steady job", "missed payments"])[:, 1] @ [1, -1] > 0

@@ -4,17 +4,17 @@ import gzip
 import json
 import pickle
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from places import FIXTURES
 from release_calls import NUMBERS, SCORED, WORDS, X, calls, sittings, y
 
 import fairlib as fl
 
-FOLDER = Path(__file__).parent / "fixtures/release-0.4.0"
+FOLDER = FIXTURES / "release-0.4.0"
 EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
 
 pytestmark = [pytest.mark.versions, pytest.mark.filterwarnings("ignore:.*gives the label away")]

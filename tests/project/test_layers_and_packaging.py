@@ -6,33 +6,31 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
-from pathlib import Path
 
 import pytest
+from places import ROOT
 
-import fairlib as fl
-
-ROOT = Path(__file__).parent.parent
 # Each imports only from those before it.
-PAPER = ["hypotheses", "game", "learners", "auditors", "evaluation", "baselines"]
+SECOND_FLOOR = ["hypotheses", "game", "learners", "auditors", "evaluation", "baselines"]
 LAYERS = [
+    *["paper", "version", "_utils", "tables", *SECOND_FLOOR, "pages", "models", "estimators"],
     *[
-        "version",
-        "_utils",
-        "tables",
-        *PAPER,
-        "pages",
-        "models",
-        "estimator",
         "sitting",
         "interview",
         "report",
+        "sweep",
+        "plots",
+        "job",
+        "widgets",
+        "classroom",
+        "course",
+        "__init__",
     ],
-    *["sweep", "plots", "job", "widgets", "classroom", "course", "__init__"],
 ]
-# What the paper's code may load besides itself: the encoding of tables, and the shipped data.
+# What the second floor may load of the tools: the encoding of tables, and the shipped data.
 ENCODING = {
     f"tables.{name}" for name in ["encoding", "anonymous", "plausible", "frames", "inputs", "datasets"]
 }
@@ -114,36 +112,67 @@ def loaded_by(script):
 
 def tools_among(loaded):
     ours = {name.removeprefix("fairlib.") for name in loaded if name.startswith("fairlib.")}
-    return {name for name in ours if name.split(".")[0] not in [*PAPER, "_utils", "version"]} - {
+    return {
+        name
+        for name in ours
+        if name.split(".")[0] not in [*SECOND_FLOOR, "paper", "estimators", "_utils", "version"]
+    } - {
         "tables",
         "data",
     }
 
 
-def test_the_papers_code_loads_none_of_the_tools():
+def test_the_second_floor_loads_none_of_the_tools():
     modules = [
         ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for folder in PAPER
+        for folder in SECOND_FLOOR
         for path in ROOT.glob(f"fairlib/{folder}/[a-z]*.py")
     ]
     loaded = loaded_by(f"import {', '.join(modules)}")
     assert "fairlib.game.game" in loaded and tools_among(loaded) <= ENCODING
     # Nor does any function of it import a tool when it is called.
-    assert set().union(*(imports()[folder] for folder in PAPER)) <= {*PAPER, "_utils", "tables"}
+    assert set().union(*(imports()[folder] for folder in SECOND_FLOOR)) <= {
+        *SECOND_FLOOR,
+        "paper",
+        "_utils",
+        "tables",
+    }
 
 
 @pytest.mark.slow
-def test_the_readmes_first_example_loads_only_the_paper_and_its_model():
+def test_the_readmes_first_example_loads_only_two_floors_and_its_model():
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
     loaded = loaded_by(example)
-    assert tools_among(loaded) - ENCODING - MODEL == {"estimator", "models"}
+    assert tools_among(loaded) - ENCODING - MODEL == {"models"}
     assert not loaded & {"ipywidgets", "seaborn", "matplotlib", "jinja2", "clevercsv", "openpyxl", "filelock"}
 
 
-def test_the_package_and_its_readme_list_the_same_files_as_the_paper():
-    listed = re.findall(r"^\d\. ``(\S+)``", fl.__doc__, re.M)
-    assert listed == re.findall(r"\]\((\S+\.py)\)", (ROOT / "fairlib/README.md").read_text("utf-8"))
-    assert len(listed) == 9 and all((ROOT / "fairlib" / name).is_file() for name in listed)
+def test_the_map_shows_every_part_of_the_library():
+    shown = re.findall(r"`(\w+)(?:/|\.py)`", (ROOT / "fairlib/README.md").read_text("utf-8"))
+    assert set(LAYERS) - {"__init__", "version"} <= set(shown)
+
+
+def test_one_name_stands_for_one_class():
+    """A name may come again only where the second floor extends the paper's class."""
+    names = Counter(
+        node.name
+        for path in ROOT.glob("fairlib/**/*.py")
+        for node in ast.parse(path.read_bytes()).body
+        if isinstance(node, ast.ClassDef) and f"paper.{node.name}" not in map(ast.unparse, node.bases)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_dependencies_are_what_the_library_imports():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = {re.match(r"[\w-]+", each)[0].replace("-", "_") for each in project["dependencies"]}
+    imported = set()
+    for path in ROOT.glob("fairlib/**/*.py"):
+        imported |= set(re.findall(r"(?m)^ *(?:from (?=\S+ import)|import )(\w+)", path.read_text("utf-8")))
+    renamed = {"sklearn": "scikit_learn", "PIL": "pillow"}
+    needed = {renamed.get(name, name.lower()) for name in imported - sys.stdlib_module_names}
+    # Dask is an extra, and the notebooks run in ipykernel.
+    assert needed - declared == {"dask"} and declared - needed == {"ipykernel"}
 
 
 def test_conda_gets_the_same_packages():

@@ -7,13 +7,13 @@ import ast
 import json
 import re
 from functools import cache
-from pathlib import Path
 
 import nbformat
 import papermill
 import pytest
 from answers import RIGHT, WRONG
 from nbformat.v4 import new_code_cell
+from places import ROOT
 
 from fairlib.course import expect, self_check
 from fairlib.course.editions import for_reading, for_students
@@ -27,7 +27,6 @@ CHAPTERS = [find_notebook(name) for name in READING_ORDER.split()]
 WITH_FIGURES = [*CHAPTERS, find_notebook("17")]
 WITH_CODE = [path for path in NOTEBOOKS if path.stem != "B_bibliography"]
 WITH_EXERCISES = [path for path in CHAPTERS if path.name[:2] not in ("00", "11")] + [find_notebook("problem")]
-ROOT = Path(__file__).parent.parent
 
 # Of the chapter's data, only what an exercise names is left.
 TAKE_NAMES = """globals().update({{
