@@ -9,11 +9,12 @@ endif
 BIN := $(ENV)/$(if $(WINDOWS),Scripts,bin)
 COURSE := $(BIN)/fairlib-course
 BUILD := build
+LOWEST := build/lowest/.installed
 SOURCE = $(BUILD)/book-source
 # A stamp file for each extra that has been installed.
 with = $(ENV)/.installed-$(1)
 
-.PHONY: help lab play room study run figures student slides book test quick lowest lint bench refresh
+.PHONY: help lab play room study run figures student slides book test quick lowest install lint bench refresh
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -59,10 +60,10 @@ test: $(call with,dev) ## Run all the tests, which also execute every notebook
 quick: $(call with,dev) ## Run the tests that need no notebook, browser or installation
 	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
 
-lowest: | $(BIN)/uv ## Run the tests that depend on other libraries' versions, on the lowest that we allow
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
-	$(BIN)/uv pip install --quiet --python build/lowest --compile-bytecode --resolution lowest-direct -e ".[quick]"
+lowest: $(LOWEST) ## Run the tests that depend on other libraries' versions, on the lowest that we allow
 	build/lowest/bin/pytest -n auto -m "versions and not slow" --ignore tests/browser $(ARGS)
+
+install: $(call with,dev) ## Install all that the tests need
 
 lint: $(call with,dev) ## Run ruff on all code and mypy on the library
 	$(BIN)/ruff check .
@@ -78,6 +79,11 @@ refresh: $(call with,course) ## Renew the outputs stored in the notebooks (NB=05
 $(BIN)/uv:
 	test -x $(BIN)/python || $(PYTHON) -m venv $(ENV)
 	$(BIN)/python -m pip install --quiet uv
+
+$(LOWEST): pyproject.toml | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip install --quiet --python build/lowest --compile-bytecode --resolution lowest-direct -e ".[quick]"
+	@touch $@
 
 # Conda has chosen its own versions, so the pins apply to .venv alone.
 $(call with,%): pyproject.toml constraints.txt | $(BIN)/uv

@@ -23,6 +23,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
         if item.path.parent == Path(__file__).parent / "browser":
             item.add_marker(pytest.mark.slow)
+    # The long groups go first, so that neither worker ends up waiting for the other.
+    items.sort(key=lambda item: item.path.parent.name not in ("course", "browser", "project"))
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Every notebook runs, and what is committed is clean.
 
 Each is executed once. A chapter with exercises runs as its student edition, with the solutions at the end.
+The main road runs as it is. The side roads repeat one experiment over several seeds, and here run with fewer.
 """
 
 import ast
@@ -27,6 +28,8 @@ CHAPTERS = [find_notebook(name) for name in READING_ORDER.split()]
 WITH_FIGURES = [*CHAPTERS, find_notebook("17")]
 WITH_CODE = [path for path in NOTEBOOKS if path.stem != "B_bibliography"]
 WITH_EXERCISES = [path for path in CHAPTERS if path.name[:2] not in ("00", "11")] + [find_notebook("problem")]
+FEWER_SEEDS = {find_notebook(name): {"n_seeds": "1"} for name in ["08", "09", "13", "14", "15", "16"]}
+FEWER_SEEDS[find_notebook("12")] = {"n_seeds": "2"}  # its bands need two
 
 # Of the chapter's data, only what an exercise names is left.
 TAKE_NAMES = """globals().update({{
@@ -86,7 +89,9 @@ def executed(tmp_path_factory):
         nbformat.write(notebook, out / path.name)
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("FAIRLIB_FIGURES", str(out / "figures"))
-            failures = execute([out / path.name], out / "executed", parameters, out)
+            failures = execute(
+                [out / path.name], out / "executed", FEWER_SEEDS.get(path, {}) | parameters, out
+            )
         return failures, out
 
     def read(path, **parameters):
