@@ -17,9 +17,9 @@ def save_as_pdf(figure: Figure, path: Path, scale: float) -> None:
         file.newPage(scale * width, scale * height)
         file.output(scale, 0, 0, scale, 0, 0, Op.concat_matrix)
         file.width, file.height = width, height  # whatever lies beyond these is not drawn
-        renderer = MixedModeRenderer(figure, width, height, dpi, RendererPdf(file, dpi, height, width))
         try:
             figure.dpi = POINTS
+            renderer = MixedModeRenderer(figure, width, height, dpi, RendererPdf(file, dpi, height, width))
             figure.draw(renderer)  # type: ignore[arg-type]
         finally:
             figure.dpi = dpi

@@ -11,6 +11,7 @@ from screens import buttons, descendants, download, page, press, seen
 
 import fairlib as fl
 from fairlib import plots
+from fairlib._utils.pdf import save_as_pdf
 from fairlib.widgets import explore, slider
 
 pytestmark = pytest.mark.versions
@@ -157,3 +158,16 @@ def test_a_students_own_logarithmic_axes_keep_their_mathematics(tmp_path, style)
         plots.show("own", "It grows", [1], folder=tmp_path)
     text = PdfReader(tmp_path / "own.pdf").pages[0].extract_text()
     assert "10" in text and "$" not in text
+
+
+def test_a_shrunken_pdf_is_matplotlibs_own_drawing_at_another_scale(tmp_path):
+    figure, ax = plt.subplots(figsize=(9, 3), dpi=100, layout="none")
+    ax.plot([0, 2], "o")
+    figure.colorbar(ax.pcolormesh([[0, 1]]))  # a colour bar is drawn as a picture
+    figure.savefig(tmp_path / "whole.pdf")
+    save_as_pdf(figure, tmp_path / "half.pdf", 0.5)
+    whole, half = (PdfReader(tmp_path / f"{name}.pdf").pages[0] for name in ("whole", "half"))
+    steps = half.get_contents().operations
+    steps.remove(([0.5, 0, 0, 0.5, 0, 0], b"cm"))
+    assert steps == whole.get_contents().operations
+    assert half.mediabox.width == whole.mediabox.width / 2 and figure.dpi == 100
