@@ -1,6 +1,6 @@
 """People as rows: reading a file, the roles of its columns, and their encoding as numbers.
 
-The paper's code needs only the encoding and the shipped data, so the rest loads when it is first used.
+A game needs only the encoding and the shipped data, so the rest loads when it is first used.
 """
 
 import lazy_loader
