@@ -88,15 +88,18 @@ def test_inequality_1_holds_when_anybody_arrives_in_batches_of_any_size(seed):
     hedge = paper.ExponentialWeights(rules, rate=0.5)
     game = paper.FairBatch(paper.Reduction(hedge, penalty=4))
     arrivals = [(income, 1.0 * (income > 0.6)) for income in map(rng.random, rng.integers(1, 9, size=40))]
-    gaps = []
+    gaps, rules_gaps = [], np.zeros(3)
 
     def strict(batch):
-        verdict = paper.largest_violation(paper.excess(batch.probabilities, 0, tolerance=0.2))
-        gaps.extend([np.ptp(batch.probabilities)] if verdict else [])
+        if verdict := paper.largest_violation(paper.excess(batch.probabilities, 0, tolerance=0.2)):
+            gaps.append(np.ptp(batch.probabilities))
+            rules_gaps[:] += [1, -1] @ rules.votes(batch.features[list(verdict)])
         return verdict
 
     error, n_complaints = game.play(arrivals, strict)
-    fake_regret = error + 4 * (sum(gaps) + len(gaps)) + hedge.log_weights.max() / hedge.rate
+    lagrangians = sum(rules.losses(*batch) for batch in arrivals) + 4 * rules_gaps
+    np.testing.assert_allclose(-hedge.log_weights / hedge.rate, lagrangians + 4 * n_complaints)
+    fake_regret = error + 4 * sum(gaps) - lagrangians.min()
     fair = rules.mix(np.array([0.9, 0, 0.1]))
     regret = error - sum(paper.batch_error(fair.on(income), labels) for income, labels in arrivals)
     assert n_complaints == len(gaps) > 0 and regret + 4 * 0.1 * n_complaints <= fake_regret + 1e-9
