@@ -8,10 +8,8 @@ or spaces are one value. But two identifiers are never made one, whether by lett
 """
 
 import re
-import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -100,13 +98,14 @@ class Cells:
         words = pd.Series(distinct).astype("str").str.normalize("NFC")
         self.text = words.str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()
         self.filled = self._filled(missing)
+        self.written = self.text[self.filled]
 
-        unitless, self.unit, lacks_unit = _without_unit(self.text[self.filled])
+        unitless, self.unit, lacks_unit = _without_unit(self.written)
         self.bare = _undressed(unitless)
         if distinct.dtype == object:  # a workbook may store some cells of a column as numbers
             stored = {i: _unmistakable(n) for i, n in enumerate(distinct) if isinstance(n, float | Decimal)}
             self.bare.update(pd.Series(stored, dtype="str"))
-        self.sign, other_sign = _common_sign(self.text[self.filled])
+        self.sign, other_sign = _common_sign(self.written)
         self.numeric = (
             not is_text and not self._would_merge_ids() and self._holds_numbers(lacks_unit | other_sign)
         )
@@ -114,27 +113,22 @@ class Cells:
     @property
     def kind(self) -> str:
         """How the column was read, in words. A second table's column must be read in the same way."""
-        written = self.text[self.filled]
         if self.numeric:
             return f"numbers in {self.unit or self.sign}" if self.unit or self.sign else "numbers"
-        if not holds_dates(written):
+        if not holds_dates(self.written):
             return "text"
-        form = _shape(written.head(100).str.lower().str.replace(r"\d{4}", "Y", regex=True)).mode()[0]
+        form = _shape(self.written.head(100).str.lower().str.replace(r"\d{4}", "Y", regex=True)).mode()[0]
         return f"dates such as {form.replace('0', '01').replace('a', 'Jan').replace('A', '2001')}"
 
     def dropped(self) -> str | None:
-        """Say what the cells held besides their numbers, if anything."""
-        if self.numeric and self.text.head(1000).str.fullmatch(PADDED).any():
+        """Say what the cells of a column of numbers held besides, if anything."""
+        if self.text.head(1000).str.fullmatch(PADDED).any():
             return f"Column {self.name!r} lost its leading zeros. For ids or codes, pass text={self.name!r}."
-        return (
-            f"The unit {self.unit!r} was dropped from column {self.name!r}."
-            if self.numeric and self.unit
-            else None
-        )
+        return f"The unit {self.unit!r} was dropped from column {self.name!r}." if self.unit else None
 
     def require_plain_amounts(self) -> None:
         """Refuse amounts such as 50k, or in several units, which would pass for other values."""
-        written = self.text[self.filled].head(100)
+        written = self.written.head(100)
         multiples = written.str.fullmatch(MULTIPLE)
         amounts = multiples | written.str.extract(UNIT).notna().any(axis=1)
         if self.is_text or not amounts.any() or not (amounts | written.map(looks_like_number)).all():
@@ -162,22 +156,21 @@ class Cells:
 
     def _holds_ids(self) -> bool:
         """Say whether the column is named like an id, or holds codes that seldom repeat."""
-        written = self.text[self.filled]
-        n_distinct = written.str.casefold().nunique()
+        n_distinct = self.written.str.casefold().nunique()
         seldom_repeat = n_distinct >= self.counts[self.filled].sum() / 2
-        coded = n_distinct > 20 or written.str.contains(r"\d").all()
+        coded = n_distinct > 20 or self.written.str.contains(r"\d").all()
         return bool(ID_NAME.fullmatch(self.name) or (seldom_repeat and coded))
 
     def _would_merge_ids(self) -> bool:
         """Say whether two ids would be the same number, as 0123 and 123 would, or 12E3 and 12000."""
-        written = self.text[self.filled].drop_duplicates()
+        written = self.written.drop_duplicates()
         if written.empty or not written.str.fullmatch(r"\d+(?:[eE]\d+)?").all():
             return False
         too_long = written.str.fullmatch(LONG_ID).any()
         return bool(written.astype(float).duplicated().any() and (too_long or self._holds_ids()))
 
     def _holds_numbers(self, other_unit: pd.Series) -> bool:
-        written = self.text[self.filled]
+        written = self.written
         if written.empty:
             return True
         numbers = self.bare.str.fullmatch(NUMBER_LIKE) & ~written.str.contains(BADLY_SPLIT)
@@ -218,7 +211,7 @@ class Cells:
                 distinct = plain.astype(float)  # exact, which to_numeric is not
             distinct = distinct / 100 if self.sign == "%" else kept_exact(distinct)
         elif self.is_text or self._holds_ids():
-            distinct = self.text[self.filled]
+            distinct = self.written
         else:
             commonest_first = self.text.take(np.argsort(-self.counts, kind="stable")).loc[self.filled]
             distinct = commonest_first.groupby(commonest_first.str.casefold()).transform("first")
@@ -234,20 +227,8 @@ def kept_exact(numbers: pd.Series) -> pd.Series:
     return numbers
 
 
-def typed_columns(
-    grid: pd.DataFrame,
-    decimal: str | None,
-    points_are_decimal: bool,
-    text: Collection[str],
-    missing: Collection[str] = (),
-    expected: Mapping[str, str] | None = None,
-) -> tuple[dict[str, pd.Series], dict[str, Any]]:
-    """Return the columns of a grid of text, and how they were read. A file has only one decimal mark.
-
-    Numbers that are of their `expected` kind, as in an earlier file, are read as they were then.
-    """
-    as_text = {fold(name) for name in text}
-    columns = [Cells(str(name), cells, fold(name) in as_text, missing) for name, cells in grid.items()]
+def decimal_mark(columns: list[Cells], decimal: str | None, points_are_decimal: bool) -> str:
+    """Find a file's one decimal mark. Refuse numbers that fit none, or that could be read in two ways."""
     numeric = [column for column in columns if column.numeric]
     marks = [decimal] if decimal else list(NUMBER)
     misfit = {mark: next((c for c in numeric if c.misfits(mark).any()), None) for mark in marks}
@@ -264,10 +245,4 @@ def typed_columns(
                 f"In column {column.name!r}, {column.describe(unclear)}, which could be a decimal or "
                 "thousands. Pass decimal='.' or decimal=',' to name the decimal mark."
             )
-    news = [c for c in columns if not (c.numeric and c.kind == (expected or {}).get(c.name))]
-    for column in news:
-        column.require_plain_amounts()
-        if dropped := column.dropped():
-            warnings.warn(dropped, stacklevel=3)
-    how = {"decimal": possible[0], "columns": {c.name: c.kind for c in columns if c.filled.any()}}
-    return {column.name: column.values(possible[0]) for column in columns}, how
+    return possible[0]

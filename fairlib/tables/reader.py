@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from .._utils.checks import listing, one_of, whole_number, within_limit
-from .column_types import kept_exact, looks_like_number, typed_columns
+from .column_types import Cells, decimal_mark, kept_exact, looks_like_number
 from .encoding import as_words
 from .footers import above_footer
 from .grid import TOP, Grid
@@ -73,14 +73,15 @@ def read_table(
     if header is not None and header is not False:
         whole_number("header, if not False,", header, 1)
     within_limit("bytes in a file", path.stat().st_size)
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+    ending = path.suffix.lower()
+    if ending in (".xls", ".ods", ".numbers"):
         raise ValueError(f"{path.suffix} files are not supported. Save {path.name} as .xlsx or CSV.")
 
     how: dict[str, Any] = {}
-    if path.suffix.lower() in (".parquet", ".pq"):
+    if ending in (".parquet", ".pq"):
         cells = parquet_cells(path)
     else:
-        excel = path.suffix.lower() in (".xlsx", ".xlsm")
+        excel = ending in (".xlsx", ".xlsm")
         grid = sheet_grid(path, sheet) if excel else text_grid(path, sep, encoding, header)
         cells, header_row = _below_header(grid.cells, header, names)
         cells = above_footer(cells)
@@ -90,14 +91,14 @@ def read_table(
     if unknown := [name for name in text if fold(name) not in map(fold, cells.columns)]:
         raise ValueError(f"{path.name} has no column {listing(unknown)}. It has {listing(cells.columns)}.")
     schema = None if like is None else schema_of(like)
+    earlier = schema.reading if schema else {}
     if schema:
         cells = schema.respelled(cells)
         text += schema.text
-        missing += schema.reading.get("missing", [])
+        missing += earlier.get("missing", [])
 
-    earlier = schema.reading if schema else {}
     points_are_decimal = how.get("sep") == "," and earlier.get("decimal") != ","
-    table, reading = _typed(cells, decimal, points_are_decimal, text, missing, earlier.get("columns"))
+    table, reading = _typed(cells, decimal, points_are_decimal, text, missing, earlier.get("columns", {}))
     if table.empty:
         raise ValueError(f"{path.name} has no rows of data.")
     within_limit("rows", len(table))
@@ -121,18 +122,35 @@ def _typed(
     points_are_decimal: bool,
     text: list[str],
     missing: list[str],
-    expected: dict[str, str] | None,
+    expected: dict[str, str],
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Give each column its type, and say how it was read. A type that the file itself stores is kept."""
-    stored = {name: _stored(cells[name]) for name in cells if fold(name) not in map(fold, text)}
-    kept = {name: values for name, values in stored.items() if values is not None}
-    as_text = cells.drop(columns=list(kept))
-    typed, reading = typed_columns(as_text, decimal, points_are_decimal, text, missing, expected)
-    for name, values in kept.items():
-        if values.dtype.kind in "iuf" and values.count():
-            reading["columns"][name] = "numbers"
-    table = pd.DataFrame({name: _with_gaps(values, missing) for name, values in (kept | typed).items()})
-    return table[cells.columns].dropna(how="all").reset_index(drop=True), reading | {"missing": missing}
+    """Give each column its type, and say how it was read. A type that the file itself stores is kept.
+
+    Numbers that are of their `expected` kind, as in an earlier file, are read as they were then.
+    """
+    kept = {}
+    columns = []
+    for name, values in cells.items():
+        is_text = fold(name) in map(fold, text)
+        if is_text or (stored := _stored(values)) is None:
+            columns.append(Cells(str(name), values, is_text, missing))
+        else:
+            kept[name] = stored
+    decimal = decimal_mark(columns, decimal, points_are_decimal)
+    for column in columns:
+        if column.numeric and column.kind == expected.get(column.name):
+            continue
+        column.require_plain_amounts()
+        if column.numeric and (dropped := column.dropped()):
+            warnings.warn(dropped, stacklevel=2)
+    kinds: dict[Any, str] = {column.name: column.kind for column in columns if column.filled.any()}
+    kinds |= {
+        name: "numbers" for name, values in kept.items() if values.dtype.kind in "iuf" and values.count()
+    }
+    typed = kept | {column.name: column.values(decimal) for column in columns}
+    table = pd.DataFrame({name: _with_gaps(values, missing) for name, values in typed.items()})
+    reading = {"decimal": decimal, "columns": kinds, "missing": missing}
+    return table[cells.columns].dropna(how="all").reset_index(drop=True), reading
 
 
 def _as_list(words: Any) -> list[str]:
@@ -250,9 +268,10 @@ def _with_gaps(values: pd.Series, missing: list[str]) -> pd.Series:
 
 def _stored(cells: pd.Series) -> pd.Series | None:
     """Return the column, if the file stores it as numbers, or as categories that are ordered or not words."""
-    kind = cells.dtype
-    if isinstance(kind, pd.CategoricalDtype) and (kind.ordered or kind.categories.inferred_type != "string"):
-        return cells.reset_index(drop=True)
     if cells.dtype == object:
         cells = kept_exact(cells.mask(cells == "")).infer_objects()
-    return cells.reset_index(drop=True) if cells.dtype.kind in "iuf" else None
+    dtype = cells.dtype
+    coded = isinstance(dtype, pd.CategoricalDtype) and (
+        dtype.ordered or dtype.categories.inferred_type != "string"
+    )
+    return cells.reset_index(drop=True) if coded or dtype.kind in "iuf" else None
