@@ -31,10 +31,11 @@ class Column:
     def learn(cls, values: pd.Series, most_categories: int = MOST_CATEGORIES) -> "Column":
         name = str(values.name)
         levels = []
-        if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
-            levels = list(as_words(values.dtype.categories.to_series()))
+        categorical = isinstance(values.dtype, pd.CategoricalDtype)
+        if categorical and values.cat.ordered:
+            levels = list(as_words(values.cat.categories.to_series()))
             numbers = _codes(values, levels)
-        elif isinstance(values.dtype, pd.CategoricalDtype) or not _holds_numbers(values):
+        elif categorical or not _holds_numbers(values):
             counts = as_words(values).value_counts(sort=False).sort_values(ascending=False, kind="stable")
             return cls(name, list(counts.index[:most_categories]))
         else:
@@ -63,7 +64,7 @@ class Column:
         return np.where(np.isnan(numbers), self.median if self.ordered else -1, numbers)
 
     def rank(self, numbers: Floats) -> Floats:
-        return np.asarray(np.interp(numbers, self.knots, self.ranks))
+        return np.interp(numbers, self.knots, self.ranks)
 
     def regressors(self, numbers: Floats) -> Floats:
         """Return what a regression sees: percentile ranks, or a row of indicators for each category."""

@@ -98,11 +98,10 @@ def with_dtypes(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     if table.dtypes.equals(like.dtypes):
         return table
     dtypes = dict(table.dtypes)
-    wanted = dict(like.dtypes)
-    differing = [name for name in wanted if name in dtypes and dtypes[name] != wanted[name]]
     table = table.copy()
-    for name in differing:
-        table[name] = _with_dtype(table[name], wanted[name])
+    for name, wanted in like.dtypes.items():
+        if name in dtypes and dtypes[name] != wanted:
+            table[name] = _with_dtype(table[name], wanted)
     return table
 
 

@@ -103,7 +103,7 @@ def out_of_scale(column: Column, values: pd.Series, usual: Usual) -> Bools:
     if far.sum() >= SEVERAL and _too_many_far(column, numbers, far, usual):
         return far
     truths_for_counts = values.dtype.kind == "b" and column.knots[-1] > 1
-    return np.asarray((truths_for_counts or _shrunken(column, numbers, usual.rows)) & ~np.isnan(numbers))
+    return (truths_for_counts or _shrunken(column, numbers, usual.rows)) & ~np.isnan(numbers)
 
 
 def _too_many_far(column: Column, numbers: Floats, far: Bools, usual: Usual) -> bool:
@@ -150,7 +150,7 @@ def _unlisted(column: Column, values: pd.Series) -> pd.Series:
 
 
 def _beyond(column: Column, numbers: Floats) -> Bools:
-    return np.asarray((numbers < column.knots[0]) | (numbers > column.knots[-1]))
+    return (numbers < column.knots[0]) | (numbers > column.knots[-1])
 
 
 def _bulk(column: Column) -> Floats:

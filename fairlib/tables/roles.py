@@ -199,9 +199,10 @@ def assign_roles(
         if not id:  # a row without a label takes part only if it has a score
             _refuse_repeated_people((table if prediction else rows)[set_aside])
         if y is not None:
-            warn_of_giveaways(rows[features], y.to_numpy(float))
-        if y is not None and scores is not None:
-            check_direction(np.asarray(scores), np.asarray(y, float), f"The prediction {prediction!r}")
+            labels = y.to_numpy(float)
+            warn_of_giveaways(rows[features], labels)
+            if scores is not None:
+                check_direction(np.asarray(scores), labels, f"The prediction {prediction!r}")
     return Study(
         X=rows[features],
         y=y,
@@ -268,9 +269,10 @@ def _outcomes(predicted: pd.Series, labels: pd.Series | None, positive: Label | 
     if labels is None:
         return TwoClasses.of(predicted, positive)
     classes = tuple(sorted(as_words(labels).unique()))
-    if set(map(fold, as_words(predicted).unique())) <= set(map(fold, classes)):
+    words = set(map(fold, as_words(predicted).unique()))
+    if words <= set(map(fold, classes)):
         return TwoClasses(classes, str(positive), decided=True)
-    if predicted.dtype.kind not in "iufb" and not YES & set(map(fold, as_words(predicted).unique())):
+    if predicted.dtype.kind not in "iufb" and not YES & words:
         raise ValueError(
             f"The prediction {predicted.name!r} holds {listing(predicted.unique(), 5)}. It must hold "
             f"chances, yes and no, or the same words as the label {labels.name!r}: {listing(classes)}. "

@@ -36,13 +36,13 @@ class Schema:
         usual = {
             c.name: Usual.of(c, table[c.name]) for c in columns if c.levels or not identifies(table[c.name])
         }
-        categorical = [column.name for column in columns if table[column.name].dtype == "category"]
+        names = [column.name for column in columns]
         reading = _reading(X) | {
             "usual": usual,
-            "alike": _many_are_alike(table[[c.name for c in columns if c.name not in ignored]]),
-            "categories": {name: _shared(table[name]) for name in categorical},
+            "alike": _many_are_alike(table[[name for name in names if name not in ignored]]),
+            "categories": {name: _shared(table[name]) for name in names if table[name].dtype == "category"},
         }
-        return cls(columns, [labels[c.name] for c in columns] if labels else None, reading)
+        return cls(columns, [labels[name] for name in names] if labels else None, reading)
 
     @property
     def names(self) -> list[str]:
@@ -79,11 +79,10 @@ class Schema:
     def without(self, names: Sequence[str]) -> Self:
         """Return a copy that keeps nothing of these columns but their names and their places."""
         columns = [Column(c.name, [MISSING]) if c.name in names else c for c in self.columns]
-        by_column = [part for part in ("usual", "categories", "columns") if part in self.reading]
-        reading = {
-            part: {k: v for k, v in self.reading[part].items() if k not in names} for part in by_column
-        }
-        return replace(self, columns=columns, reading=self.reading | reading)
+        reading = dict(self.reading)
+        for part in reading.keys() & {"usual", "categories", "columns"}:
+            reading[part] = {name: kept for name, kept in reading[part].items() if name not in names}
+        return replace(self, columns=columns, reading=reading)
 
     def respelled(self, table: pd.DataFrame, *others: str) -> pd.DataFrame:
         """Rename a table's columns as the training table spelled them, or as these `others` are spelled."""
@@ -103,7 +102,9 @@ class Schema:
         table = self._in_order(X := as_pandas(X), unused)
         table[list(unused)] = np.nan
         self.require_same_reading(X)
-        for column in (column for column in self.columns if column.name not in unused):
+        for column in self.columns:
+            if column.name in unused:
+                continue
             given = table[column.name]
             if (values := as_in_training(column, given, cuts, [] if any_text else GAPS)) is not given:
                 table[column.name] = values

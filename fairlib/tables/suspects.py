@@ -24,14 +24,15 @@ def identifies(values: pd.Series) -> bool:
     """Say whether a column is an id, a count of the rows, a name, a date, or text that seldom repeats."""
     known = values.dropna()
     distinct = known.nunique()
+    named_as_id = ID_NAME.fullmatch(str(values.name))
     if values.dtype.kind not in "iuf":
-        telling = PERSONAL_NAME.fullmatch(fold(values.name)) or ID_NAME.fullmatch(str(values.name))
+        telling = named_as_id or PERSONAL_NAME.fullmatch(fold(values.name))
         return (
             distinct > max(len(known) / 2, 10)
             or (distinct > 10 and bool(telling))
             or holds_dates(as_words(known.head(100)))
         )
-    if ID_NAME.fullmatch(str(values.name)):
+    if named_as_id:
         return bool(distinct > max(len(known) / 10, 10) and (known % 1 == 0).all())
     return bool(distinct == len(known) > 10 and (np.diff(np.sort(known)) == 1).mean() > 0.9)
 
@@ -72,9 +73,10 @@ def check_columns(table: pd.DataFrame, aims: Floats) -> None:
 
 def warn_of_giveaways(table: pd.DataFrame, labels: Floats) -> None:
     """Name a column that predicts almost perfectly. Only the user knows whether it should."""
-    known = np.flatnonzero(~np.isnan(np.asarray(labels, float)))[:: len(table) // MOST_ROWS + 1]
+    labels = np.asarray(labels, float)
+    known = np.flatnonzero(~np.isnan(labels))[:: len(table) // MOST_ROWS + 1]
     table = table.iloc[known]
-    labels = np.asarray(labels, float)[known]
+    labels = labels[known]
     unaided = min(np.sum(labels == 0), np.sum(labels == 1))
     if len(table) < LEAST_ROWS or table.shape[1] == 1 or unaided < 20 or trusted():
         return

@@ -24,11 +24,16 @@ def changing_together(columns: list[Column], known: pd.DataFrame) -> tuple[list[
     numbers = read_columns(columns, known)
     binary = np.isin(numbers, [0, 1]).all(axis=1) & np.array([not column.levels for column in columns])
     _, component = connected_components(in_exact_sums(numbers))
-    tied = [np.flatnonzero(component == each) for each in np.flatnonzero(np.bincount(component) > 1)]
-    are_dummies = [binary[each].all() and numbers[each].sum(axis=0).max() <= 1 for each in tied]
-    dummies = [each.tolist() for each, found in zip(tied, are_dummies, strict=True) if found]
-    sums = [each.tolist() for each, found in zip(tied, are_dummies, strict=True) if not found]
-    alone = np.flatnonzero(binary & (np.bincount(component)[component] == 1))
+    sizes = np.bincount(component)
+    dummies = []
+    sums = []
+    for shared in np.flatnonzero(sizes > 1):
+        members = np.flatnonzero(component == shared).tolist()
+        if binary[members].all() and numbers[members].sum(axis=0).max() <= 1:
+            dummies.append(members)
+        else:
+            sums.append(members)
+    alone = np.flatnonzero(binary & (sizes[component] == 1))
     return dummies + _never_together(numbers, alone), sums
 
 

@@ -60,12 +60,12 @@ class TwinMaker:
         found = np.zeros_like(taken)
         clashing, with_column = each.nonzero()
         found[twins[clashing], with_column] = True
-        return np.asarray(found & ~taken)
+        return found & ~taken
 
     def _swapped(self, differs: Bools, columns: Ints) -> Bools:
         """Change just the one column, and any others that state the same fact."""
         has_other_value = differs[np.arange(len(columns)), columns]
-        return np.asarray(self._tied[columns] & differs & has_other_value[:, None])
+        return self._tied[columns] & differs & has_other_value[:, None]
 
     @cached_property
     def _stuck(self) -> Bools:

@@ -87,7 +87,7 @@ def _cells(page: Any, most_rows: int | None = None) -> pd.DataFrame:
         within_limit("rows", number)
         if used := [cell.column for cell in row if cell.value is not None or cell.data_type == "str"]:
             width = max(width, used[-1])
-            filled = filled + len(used)
+            filled += len(used)
             require_a_table(number + 1, width, filled)
             rows[number] = list(map(_shown, row[: used[-1]]))
             n_characters += sum(len(cell) for cell in rows[number] if isinstance(cell, str))
