@@ -199,7 +199,7 @@ def _places(columns: list[Column], X: Table, scale: Callable[[Column, Floats], F
 
 def _capped_differences(places: Floats, caps: Floats, weights: Floats, i: Ints, j: Ints) -> Floats:
     differences = np.abs(places.take(i, axis=0) - places.take(j, axis=0))
-    return np.asarray(np.minimum(differences, caps) @ weights)
+    return np.minimum(differences, caps) @ weights
 
 
 def _look_up(matrix: Floats, labels: Ints, i: Ints, j: Ints) -> Floats:

@@ -155,7 +155,7 @@ class FairRegion:
     def _broken_by(self, policy: Policy) -> Ints:
         """List the pairs whom a policy treats unfairly, the favoured person first and the worst pair last."""
         probabilities = policy.on(self._game.features)
-        return np.column_stack(worst_violations(probabilities, self._game.rows, self._between, self._alpha))
+        return worst_violations(probabilities, self._game.rows, self._between, self._alpha)
 
     def _limits(self, pairs: Ints) -> Floats:
         return self._between(*pairs.T) + self._alpha

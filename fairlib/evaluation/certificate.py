@@ -170,8 +170,8 @@ class CheckCertificate(_Curve):
         """
         if alpha is not None:
             number_in("alpha", alpha, 0, closed=True)
-        if alpha is not None and alpha < self.tolerance - 1e-12:
-            return 1.0
+            if alpha < self.tolerance - 1e-12:
+                return 1.0
         # The shares 0.9, 0.05, 0.025, … add up to 1, so all checks of one interview hold at once.
         delta = self.delta * (0.1 / 2**self.number if self.number else 0.9)
         wide = bounds.flag_chance(self.wide, self.pairs, delta / 5)
@@ -250,10 +250,11 @@ def certify(run: Any, delta: float = 0.05) -> Any:
     0.02
     """
     number_in("delta", delta, 0, 1)
-    if not isinstance(run, Game) and not hasattr(run, "_certificate"):
+    if isinstance(run, Game):
+        return replace(certify_game(run), delta=delta)
+    if not hasattr(run, "_certificate"):
         raise TypeError("certify needs a game, a sitting, an interview, or a model that came from one.")
-    certificate = certify_game(run) if isinstance(run, Game) else run._certificate()
-    return replace(certificate, delta=delta)
+    return replace(run._certificate(), delta=delta)
 
 
 def certify_game(game: Game) -> Certificate:

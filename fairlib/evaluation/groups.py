@@ -144,8 +144,10 @@ def _are_probabilities(
     if kind is not None:
         one_of("kind", kind, ["labels", "probabilities"])
         return kind == "probabilities"
-    if predicted.dtype.kind != "f" or not predicted.isin(labels).all():
-        return predicted.dtype.kind == "f"
+    if predicted.dtype.kind != "f":
+        return False
+    if not predicted.isin(labels).all():
+        return True
     if predicted.between(0, 1).all() and (predicted != (predicted == positive)).any():
         raise ValueError(
             f"y_pred could be labels, or probabilities of positive={positive!r}, which give the opposite "
@@ -177,10 +179,9 @@ def _column(name: str, values: Any) -> pd.Series:
     if table.shape[1] != 1 or table.empty:
         raise ValueError(f"{name} must be one column with at least one row; its shape is {table.shape}.")
     column = table.iloc[:, 0].astype(object).infer_objects().reset_index(drop=True)
-    if column.isna().any():
-        raise ValueError(
-            f"{name} is missing in {column.isna().sum()} rows, first at {column.isna().argmax()}."
-        )
+    missing = column.isna()
+    if missing.any():
+        raise ValueError(f"{name} is missing in {missing.sum()} rows, first at {missing.argmax()}.")
     return column
 
 

@@ -92,10 +92,8 @@ def measure_beta(model: Any, X: Table, distance: Distance, alpha: float, seed: i
     return Beta(share, *map(float, binomtest(int(violates.sum()), len(violates)).proportion_ci()))
 
 
-def worst_violations(
-    probabilities: Floats, rows: Ints, between: RowDistance, alpha: float
-) -> tuple[Ints, Ints]:
-    """Find the worst α-violations among people who shared a batch. Returns the favoured, and the others."""
+def worst_violations(probabilities: Floats, rows: Ints, between: RowDistance, alpha: float) -> Ints:
+    """Find the worst α-violations among people who shared a batch, as pairs with the favoured one first."""
     worst = np.empty((0, 2), np.intp)
     excesses = np.empty(0)
     for pairs in _pairs_that_met(rows):
@@ -107,8 +105,8 @@ def worst_violations(
             worst = worst[kept]
             excesses = excesses[kept]
     worst = worst[excesses > SOLVER_TOLERANCE]
-    others, favoured = np.take_along_axis(worst, probabilities[worst].argsort(axis=1), axis=1).T
-    return favoured, others
+    favoured_first = probabilities[worst].argsort(axis=1)[:, ::-1]
+    return np.take_along_axis(worst, favoured_first, axis=1)
 
 
 def _pairs_that_met(rows: Ints) -> Iterator[Ints]:

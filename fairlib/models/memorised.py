@@ -26,14 +26,12 @@ def seem_memorised(scores: Floats, X: pd.DataFrame, labels: Floats, training: In
     own = roc_auc_score(truth, scores[known])
     standard_error = np.sqrt(own * (1 - own) / min(truth.sum(), (1 - truth).sum()))
     least = own - MARGIN - 2 * standard_error
-    rivals = (
-        rival(X.iloc[training], labels[training], X.iloc[rows]) for rival in (_by_regression, _by_boosting)
-    )
-    return all(roc_auc_score(truth, chances) < least for chances in rivals)
-
-
-def _by_regression(known: pd.DataFrame, labels: Floats, people: pd.DataFrame) -> Floats:
-    return PlainRegression(known, labels).probabilities(people)
+    learned = X.iloc[training]
+    people = X.iloc[rows]
+    by_regression = PlainRegression(learned, labels[training]).probabilities(people)
+    if roc_auc_score(truth, by_regression) >= least:
+        return False
+    return bool(roc_auc_score(truth, _by_boosting(learned, labels[training], people)) < least)
 
 
 def _by_boosting(known: pd.DataFrame, labels: Floats, people: pd.DataFrame) -> Floats:

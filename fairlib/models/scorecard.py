@@ -84,14 +84,17 @@ class Scorecard:
 
     def without(self, names: Sequence[str]) -> Self:
         """Return a copy that keeps nothing but the names of these columns, which have no points."""
-        gone = [column.name in names for column in self.columns]
 
         def blanked(lists: list[Any]) -> list[Any]:
-            return [[0.0] if is_gone else each for each, is_gone in zip(lists, gone, strict=True)]
+            return [[0.0] if c.name in names else each for c, each in zip(self.columns, lists, strict=True)]
 
-        columns = [Column(c.name, [MISSING]) if c.name in names else c for c in self.columns]
-        lists = {name: blanked(getattr(self, name)) for name in ("knots", "points", "before")}
-        return replace(self, columns=columns, **lists)  # type: ignore[arg-type]
+        return replace(
+            self,
+            columns=[Column(c.name, [MISSING]) if c.name in names else c for c in self.columns],
+            knots=blanked(self.knots),
+            points=blanked(self.points),
+            before=blanked(self.before),
+        )
 
     def explain(self, person: pd.DataFrame) -> Explanation:
         """Share out the move away from the average person's chance, in proportion to the columns' points."""
