@@ -66,12 +66,8 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
     """
     target = Path(out_dir).expanduser().resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    # On Windows, a file that was made in one of `tempfile`'s folders stays private wherever it is moved.
-    parent = target if target.is_dir() else target.parent
-    home = parent / f".draft-{secrets.token_hex(4)}"
-    home.mkdir()
-    try:
-        draft = home / "results"
+    with _scratch_folder(target if target.is_dir() else target.parent) as home:
+        draft = Path(home, "results")
         draft.mkdir()
         yield draft
         names = [*sorted(path.name for path in draft.iterdir()), SUMMARY]
@@ -91,8 +87,6 @@ def results_folder(out_dir: str | Path, summary: dict[str, Any]) -> Iterator[Pat
         _move_all([*moves, *((draft / name, target / name) for name in names)])
         for note in killed:
             shutil.rmtree(note.parent)
-    finally:
-        shutil.rmtree(home)
 
 
 def require_own_folder(out_dir: str | Path, names: Iterable[str]) -> None:
@@ -125,6 +119,20 @@ def _written_earlier(folder: Path) -> list[str]:
         with suppress(OSError, ValueError, TypeError, KeyError):  # there is none, or it is not one of ours
             names |= {Path(name).name for name in json.loads(record.read_bytes())["files"]}
     return sorted((name for name in names if (folder / name).is_file()), key=SUMMARY.__eq__)
+
+
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """Make a folder that is removed afterwards.
+
+    On Windows, a file that was made in one of `tempfile`'s folders stays private wherever it is moved.
+    """
+    folder = parent / f".draft-{secrets.token_hex(4)}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder)
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
