@@ -20,7 +20,7 @@ from ..sitting.file import saved_records
 from ..tables import split_rows
 from ..tables.outcomes import TwoClasses
 from ..tables.roles import Study
-from .runs import FOLDER, Request, distance, replayed, rows_for
+from .runs import FOLDER, distance, on_batches, on_pairs, replayed, rows_for
 
 METHODS = ["repair", "interview", "batches", "scorecard"]
 
@@ -105,20 +105,13 @@ class Job:
             self.study, self.run = replayed(Path(sitting), study)
         else:
             method = method or ("batches" if study.simulated and study.scores is None else "scorecard")
-            request = Request(
-                n_questions,
-                n_rounds,
-                n_batches,
-                batch_size,
-                learner,
-                auditor,
-                ignore,
-                monotone or {},
-                cutoff,
-                options,
-            )
             self.study = rows_for(method, study)
-            self.run = request.begin(method, self.study)
+            if method == "batches":
+                options |= {"learner": learner, "batch_size": batch_size}
+                self.run = on_batches(self.study, n_rounds, n_batches, auditor, **options)
+            else:
+                options |= {"n_questions": n_questions, "auditor": auditor}
+                self.run = on_pairs(method, self.study, ignore, monotone or {}, cutoff, **options)
         self.y = self.study.labels
         self.distance = distance(self.study) if study.simulated else None
 
@@ -155,9 +148,8 @@ class Job:
 
     def _account(self) -> Account:
         run = self.run
-        study = self.study
         if not isinstance(run, Interview | Sitting):
-            split = split_rows(len(study.X), run.model_.seed, ids=study.ids)
+            split = split_rows(len(self.study.X), run.model_.seed, ids=self.study.ids)
             return Account(
                 run.model_, *split, run.history_, run.game_.settings, str(run.learner), "batches", "simulated"
             )
@@ -171,27 +163,10 @@ class Job:
         if run.path is None:
             source = "simulated"
         if isinstance(run, Sitting):
-            game = run.game
-            return Account(
-                run.model,
-                run.training,
-                run.held_out,
-                game.history,
-                game.settings,
-                run.learner,
-                "batches",
-                source,
-            )
-        return Account(
-            run.model,
-            run.training,
-            run.held_out,
-            _as_history(run),
-            run.settings,
-            None,
-            run.record.method,
-            source,
-        )
+            how = run.game.history, run.game.settings, run.learner
+        else:
+            how = _as_history(run), run.settings, None
+        return Account(run.model, run.training, run.held_out, *how, run.record.method, source)
 
 
 def _as_history(interview: Interview) -> pd.DataFrame:

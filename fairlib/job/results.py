@@ -13,13 +13,14 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from .._utils.classifiers import decided
+from .._utils.storage import write_atomically
 from .._utils.trust import trusting
 from ..auditors import SimulatedAuditor
 from ..evaluation import acceptance_audit, group_report, measure_beta
 from ..interview import Interview, Outcome
 from ..models.comparison import AFTER, BEFORE, OWN, Comparison
 from ..report.findings import Findings
-from ..report.page import write_page
+from ..report.page import report_page
 from ..tables import results_folder, write_csv
 from ..tables.roles import complete
 from ..version import VERSION
@@ -173,7 +174,7 @@ class JobResults:
             replace(self.model, outcome=outcome).save(draft / "model.json")
             if self.findings:
                 tables |= self._behind_the_report(self.findings)
-                write_page(self.findings, draft / "report.html", outcome, {})
+                write_atomically(draft / "report.html", report_page(self.findings, outcome, {}))
             for name, content in tables.items():
                 if content is not None:
                     write_csv(content, draft / f"{name}.csv")

@@ -1,7 +1,7 @@
 """From a study to an interview or a game, or to one that was saved."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,76 +23,57 @@ FOLDER = Path("sittings")
 JobRun = Interview | Sitting | AuditedClassifier
 
 
-@dataclass(frozen=True)
-class Request:
-    """A job's options, which `Job` explains. Each method takes those that concern it."""
-
-    n_questions: int
-    n_rounds: int
-    n_batches: int
-    batch_size: int
-    learner: str
-    auditor: str
-    ignore: Sequence[str]
-    monotone: Mapping[str, int]
-    cutoff: float | None
-    options: dict[str, Any]
-
-    @trusting()  # `assign_roles` has checked the table
-    def begin(self, method: str, study: Study) -> JobRun:
-        """Begin a run, or continue a saved one. A simulated auditor plays it to its end."""
-        if method != "scorecard" and (study.scores if method == "repair" else study.y) is None:
-            role = "prediction" if method == "repair" else "label"
-            raise ValueError(f"method={method!r} needs a column named by {role}.")
-        if method != "batches":
-            return self._interview(method, study)
-        options: dict[str, Any] = self.options | {"learner": self.learner, "batch_size": self.batch_size}
-        if study.simulated:
-            return _game(study, n_rounds=self.n_rounds, **options)
-        options |= {"n_batches": self.n_batches, "ids": study.ids, "auditor": self.auditor}
-        return Sitting.teach(study.X, np.asarray(study.labels), **options)
-
-    def _interview(self, method: str, study: Study) -> Interview:
-        options: dict[str, Any] = self.options | {"n_questions": self.n_questions, "auditor": self.auditor}
-        options |= {
-            "X": study.X,
-            "y": study.labels,
-            "ids": study.ids,
-            "folder": None if study.simulated else FOLDER,
-        }
-        if method != "interview" and study.scores is not None:
-            positive = study.outcomes.positive if study.outcomes.decided else None
-            options |= {
-                "X": study.beside(study.predicted),
-                "scores": study.predicted.name,
-                "positive": positive,
-            }
-        if method != "scorecard":
-            run = (Interview.repair if method == "repair" else Interview.teach)(**options)
-            return run.simulate(_by_row(study, slice(None))) if study.simulated else run
-        named = find_columns(study.beside(study.rest), self.ignore, "ignore")
-        signs = {find_columns(study.X, [name], "monotone")[0]: sign for name, sign in self.monotone.items()}
-        run = Interview.scorecard(
-            ignore=[name for name in named if name in study.X], monotone=signs, cutoff=self.cutoff, **options
-        )
-        return run.simulate(_of_twins(study)) if study.simulated else run
-
-
 def rows_for(method: str, study: Study) -> Study:
-    """Choose the rows that a method takes.
+    """Choose the rows that a method takes, if the study has the column that it needs.
 
     What learns from the scores needs no labels, and so takes every row.
     """
-    from_scores = study.scores is not None and method in ("scorecard", "repair")
-    return study.with_unlabelled() if from_scores else study
+    if study.scores is not None and method in ("scorecard", "repair"):
+        return study.with_unlabelled()
+    if method == "repair" or (method != "scorecard" and study.y is None):
+        role = "prediction" if method == "repair" else "label"
+        raise ValueError(f"method={method!r} needs a column named by {role}.")
+    return study
 
 
-def _game(study: Study, seed: int = 0, **options: Any) -> AuditedClassifier:
+@trusting()  # `assign_roles` has checked the table
+def on_batches(
+    study: Study, n_rounds: int, n_batches: int, auditor: str, seed: int = 0, **options: Any
+) -> JobRun:
+    """Begin or continue a person's sitting, or let a simulated auditor play a game to its end."""
+    labels = np.asarray(study.labels)
+    if not study.simulated:
+        options |= {"n_batches": n_batches, "ids": study.ids, "auditor": auditor}
+        return Sitting.teach(study.X, labels, seed=seed, **options)
     train, _ = split_rows(len(study.X), seed, ids=study.ids)
-    people = study.X.iloc[train]
-    labels = np.asarray(study.labels)[train]
-    model = AuditedClassifier(_by_row(study, train), random_state=seed, **options)
-    return model.fit(people, labels)
+    model = AuditedClassifier(_by_row(study, train), n_rounds=n_rounds, random_state=seed, **options)
+    return model.fit(study.X.iloc[train], labels[train])
+
+
+@trusting()
+def on_pairs(
+    method: str,
+    study: Study,
+    ignore: Sequence[str],
+    monotone: Mapping[str, int],
+    cutoff: float | None,
+    **options: Any,
+) -> Interview:
+    """Begin an interview, or continue a saved one. A simulated auditor plays it to its end."""
+    options |= {"X": study.X, "y": study.labels, "ids": study.ids}
+    options["folder"] = None if study.simulated else FOLDER
+    if method != "interview" and study.scores is not None:
+        positive = study.outcomes.positive if study.outcomes.decided else None
+        options |= {"X": study.beside(study.predicted), "scores": study.predicted.name, "positive": positive}
+    if method != "scorecard":
+        run = (Interview.repair if method == "repair" else Interview.teach)(**options)
+        return run.simulate(_by_row(study, slice(None))) if study.simulated else run
+    named = find_columns(study.beside(study.rest), ignore, "ignore")
+    signs = {find_columns(study.X, [name], "monotone")[0]: sign for name, sign in monotone.items()}
+    run = Interview.scorecard(
+        ignore=[name for name in named if name in study.X], monotone=signs, cutoff=cutoff, **options
+    )
+    return run.simulate(_of_twins(study)) if study.simulated else run
 
 
 def distance(study: Study) -> RankDistance:

@@ -57,18 +57,13 @@ def write_report(
         raise TypeError(f"A report is about an interview, and this is a {type(interview).__name__}.")
     outcome = interview.record.classes.outcome if outcome == YES_OUTCOME else outcome
     findings = Findings(Outcome(interview), groups)
-    write_page(findings, Path(path).expanduser(), outcome, words or {}, name_people)
-
-
-def write_page(found: Findings, path: Path, outcome: str, words: Words, name_people: bool = False) -> None:
-    """Write the page for findings that have been worked out already."""
-    write_atomically(path, report_page(found, outcome, words, name_people=name_people).encode())
+    write_atomically(Path(path).expanduser(), report_page(findings, outcome, words or {}, name_people))
 
 
 def report_page(
-    found: Findings, outcome: str, words: Words, *, name_people: bool = False, name_auditor: bool = True
-) -> str:
-    """Return the page's HTML."""
+    found: Findings, outcome: str, words: Words, name_people: bool = False, *, name_auditor: bool = True
+) -> bytes:
+    """Return the content of the page's file."""
     interview = found.interview
     with_units = dict(words)  # for the parts that show values
     for name, unit in found.model.schema.units.items():
@@ -96,7 +91,7 @@ def report_page(
         moved_most=_moved_most(found, moves, words) if name_people else {},
         style=asset("fairlib.report", "figures.css") + asset("fairlib.report", "page.css"),
         version=VERSION,
-    )
+    ).encode()
 
 
 def _group_rates(found: Findings, words: Words) -> tuple[pd.DataFrame, int]:

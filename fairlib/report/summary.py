@@ -38,11 +38,11 @@ class Summary:
         self._outcome = outcome
         self._named: dict[str, Values] = {} if named is None else dict(named)
         self._interview = interview = outcome.interview
-        standing = {i for i, answer in enumerate(interview.answers) if not answer["withdrawn"]}
-        doubted = {i for i, answer in enumerate(interview.answers) if answer.get("doubted")}
+        answers = interview.answers
+        doubted = {i for i, answer in enumerate(answers) if answer.get("doubted") and not answer["withdrawn"]}
         self.said_while_teaching = [answer["answer"] for answer in interview.record.answers_to(None)]
-        self.n_withdrawn = len(interview.answers) - len(standing)
-        self.n_unconfirmed = len(doubted & standing - set(interview.complaints))
+        self.n_withdrawn = sum(answer["withdrawn"] for answer in answers)
+        self.n_unconfirmed = len(doubted - set(interview.complaints))
         self.mistake = "changed decision" if outcome.labels is None else "wrong decision"
 
     @property

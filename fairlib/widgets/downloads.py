@@ -32,7 +32,7 @@ def report_of(outcome: Outcome, chance_of: str, words: Words) -> Download:
     limited = set(summary.groups_still_read) - set(outcome.interview.groups)  # a rival may read those too
     findings = Findings(outcome, {name: each for name, each in summary.groups.items() if name not in limited})
     page = report_page(findings, chance_of, words, name_auditor=False)
-    return Download("fairness-report.html", "text/html", page.encode())
+    return Download("fairness-report.html", "text/html", page)
 
 
 def record_of(run: Interview | Sitting) -> Download:
