@@ -4,20 +4,20 @@ import warnings
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats, Ints, Label, Table, Values
-from .._utils.checks import aligned, as_table, binary_labels, one_of, whole_number
+from .._utils.checks import aligned, as_table, binary_labels, one_of, require_both_labels, whole_number
 from ..evaluation.certificate import Certificate, certify_game
 from ..evaluation.free_baselines import CAUTIOUS
-from ..game import IID, Auditor, Complaint, Round, Settings, Verdict
+from ..game import IID, Auditor, Complaint, Game, Round, Settings, Verdict
 from ..game.referee import Played, checked_verdict
 from ..hypotheses import Policy, probabilities_of
-from ..hypotheses.rules import require_room
-from ..learners import LEARNERS
+from ..hypotheses.rules import from_plain, require_room, to_plain
+from ..learners import LEARNERS, fixed_game, prepare
 from ..learners.remembering import SLACK, gap_limit
 from ..models import FairModel
 from ..models.comparison import Comparison
@@ -25,7 +25,6 @@ from ..models.explanation import typical_people
 from ..tables import split_rows
 from ..tables.schema import Schema
 from .file import SittingFile, fingerprint, require_same_data, series_name
-from .purposes import CheckingAModel, Mending, TeachingALearner
 from .record import Judged, SittingRecord, plain_settings
 from .recorded import Folder, Recorded, continued_or_begun
 
@@ -41,6 +40,15 @@ class Rounds(IID):
     def _random_rows(self, game: Played, rng: np.random.Generator) -> Ints:
         stable = np.random.RandomState([self.seed, game.round])  # the same in every version of NumPy
         return self.pool[stable.randint(len(self.pool), size=game.settings.batch_size, dtype=np.int64)]
+
+
+class Mending(NamedTuple):
+    """What a complaint did: the pair's rows, their probabilities, and each rule's change in weight."""
+
+    rows: Ints
+    before: Floats
+    after: Floats
+    shifts: pd.Series
 
 
 class Sitting(Recorded[SittingRecord]):
@@ -129,14 +137,15 @@ class Sitting(Recorded[SittingRecord]):
             "hypotheses, which a sitting builds on its own training rows,", hypotheses, ["scores", "stumps"]
         )
         settings = _settings(alpha, epsilon, batch_size, n_batches)
-        require_room(as_table(X))
+        table = as_table(X)
+        require_room(table)
         labels = binary_labels(y, X)
         whole_number("seed", seed, 0)
         ids = None if ids is None else aligned("ids", ids, X)
         _, held_out = split_rows(len(X), seed, ids=ids)
         asked = hypotheses if ids is None or pd.Index(ids).is_unique else [hypotheses, held_out]
         record = _request(X, labels, auditor, learner, settings, seed, asked)
-        plan = partial(TeachingALearner.plan, record, as_table(X), labels, held_out, hypotheses)
+        plan = partial(_warm_started, record, table, labels, held_out, hypotheses)
         return cls(*continued_or_begun(record, folder, plan), X, labels)
 
     @classmethod
@@ -206,7 +215,10 @@ class Sitting(Recorded[SittingRecord]):
     @property
     def policy(self) -> Policy:
         """The current policy. In a sitting this short, the average policy lags far behind it."""
-        return self._purpose.policy
+        if not self.learner:
+            raise ValueError("This sitting only checks a frozen model, so it has learned no policy.")
+        policy: Policy = self.game.policy
+        return policy
 
     @property
     def model(self) -> FairModel:
@@ -358,9 +370,14 @@ class Sitting(Recorded[SittingRecord]):
 
     def _rewind(self) -> None:
         arrivals = Rounds(self.X, self.labels, self.training, self.seed)
-        self._purpose = (TeachingALearner if self.learner else CheckingAModel)(self.record, arrivals)
-        self.game = self._purpose.game
-        self.first_policy = self._purpose.game.policy
+        settings = Settings(**self.record.settings)
+        if self.learner:
+            assert self.record.hypotheses
+            listed = from_plain(self.record.hypotheses)
+            self.game = Game(listed, LEARNERS[self.learner], arrivals, settings, self.seed)
+        else:
+            self.game = fixed_game(np.array(self.record.frozen), arrivals, settings, self.seed)
+        self.first_policy = self.game.policy
         self.mending: Mending | None = None
 
     def _play(self, entry: Judged) -> Complaint | None:
@@ -371,7 +388,12 @@ class Sitting(Recorded[SittingRecord]):
         complaint = self.game.replay(
             Round(rows, shown, pair, audited=True, random=True, labels=self.labels[rows])
         )
-        self.mending = self._purpose.mending(before)
+        self.mending = None
+        if complaint and self.learner:
+            ends = list(complaint[:2])
+            after = self.policy
+            shifts = pd.Series(after.weights - before.weights, after.hypotheses.names)
+            self.mending = Mending(rows[ends], shown[ends], after.on(self.game.features[rows[ends]]), shifts)
         return complaint
 
 
@@ -397,3 +419,19 @@ def _request(
         n_batches=settings.n_rounds,
         settings=plain_settings(settings),
     )
+
+
+def _warm_started(
+    record: SittingRecord, X: pd.DataFrame, labels: Floats, held_out: Ints, hypotheses: str
+) -> SittingRecord:
+    """Add to that record the learner's class and constants, which are fitted to the training rows."""
+    training = np.setdiff1d(np.arange(len(X)), held_out)
+    settings = Settings(**record.settings)
+    require_both_labels(labels[training])
+    listed, settings = prepare(
+        X.iloc[training], labels[training], hypotheses, "accurate", settings, record.seed
+    )
+    # Constants as for 2,000 rounds, so that twenty batches of labels do not wash out the warm start.
+    rate, _ = replace(settings, n_rounds=2000).constants(listed)
+    plain = plain_settings(replace(settings, learning_rate=rate, n_draws=settings.draws(listed)))
+    return replace(record, settings=plain, held_out=held_out.tolist(), hypotheses=to_plain(listed))
