@@ -1,6 +1,5 @@
 """One cell of a sweep: a configuration and a seed, run and measured."""
 
-import traceback
 from collections.abc import Callable, Mapping
 from typing import Any, NotRequired, TypedDict
 
@@ -41,15 +40,6 @@ class Result(TypedDict):
 
 
 def run_cell(seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n_points: int) -> Result:
-    """Run one cell. A failure is returned like any result, so that it stops no other cell."""
-    try:
-        return _run(seed, model, X, y, measures, n_points)
-    except Exception as error:
-        failure = {"failure": f"{type(error).__name__}: {error}", "traceback": traceback.format_exc()}
-        return Result(measures=failure, curves=None, trace=None)
-
-
-def _run(seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measures, n_points: int) -> Result:
     train, test = split_rows(len(X), seed)
     known = X.take(train, axis=0)
     people = X.take(test, axis=0)
@@ -124,7 +114,7 @@ def _interview(interview: Interview, auditor: Auditor, judged: Any, n_points: in
         points.append({"round": stop, "complaints": len(interview.complaints)} | judged(interview.model))
     interview.simulate(auditor)
     found = {"complaints": len(interview.complaints), "certified_beta": certify(interview).beta()}
-    curves = {name: [point[name] for point in points] for name in points[0]} if points else None
+    curves = pd.DataFrame(points).to_dict("list") or None
     return found, curves, [answer["probabilities"] for answer in interview.answers]
 
 

@@ -1,13 +1,12 @@
 """Which stored cells a sweep may reuse: those of the same data, options and code, if a seed repeats."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pandas as pd
 
 from .._utils.arrays import Frame, Values
-from .._utils.identity import Snapshot, hash_of, snapshot, unchanged
+from .._utils.identity import hash_of, snapshot, unchanged
 from .._utils.storage import digest
 from ..version import VERSION
 from .cell import Measures, Result
@@ -17,17 +16,22 @@ from .store import read_cell, write_cell
 
 @dataclass
 class Shelf:
-    """The stored cells of one configuration. It holds none without a folder, or if the first seed failed."""
+    """The stored cells of one configuration. It holds none without a folder, or if the first seed failed.
 
-    folder: Path | None
+    Make it before any cell runs, since it notes the code as it is then.
+    """
+
+    folder: str | Path | None
     plan: Configuration
     measures: Measures
     n_points: int
     data: str
     started: str
-    code_before: Snapshot
     first_seed: int
     about: dict[str, object] | None = None  # what all its cells share, which is known once the first has run
+
+    def __post_init__(self) -> None:
+        self.code_before = snapshot([self.plan.model, self.measures]) if self.folder else b""
 
     def keep(self, seed: int, result: Result) -> None:
         """Store a cell that has just been run, unless it failed."""
@@ -62,30 +66,11 @@ class Shelf:
 
     def _path(self, seed: int) -> Path:
         assert self.folder and self.about
-        return self.folder / f"{digest([self.about['key'], self.about['witness'], seed])[:32]}.json"
+        name = digest([self.about["key"], self.about["witness"], seed])[:32]
+        return Path(self.folder, f"{name}.json").expanduser()
 
 
-def shelves_for(
-    plans: list[Configuration],
-    store: str | Path | None,
-    X: Frame,
-    y: Values,
-    measures: Measures,
-    n_points: int,
-    first_seed: int,
-) -> list[Shelf]:
-    """Make a shelf in the folder `store` for each configuration, before any of them runs."""
-    folder = Path(store).expanduser() if store else None
-    data = _data_hash(X, y) if store else ""
-    started = datetime.now(UTC).isoformat()
-    codes = [snapshot([plan.model, measures]) if store else b"" for plan in plans]
-    return [
-        Shelf(folder, plan, measures, n_points, data, started, code, first_seed)
-        for plan, code in zip(plans, codes, strict=True)
-    ]
-
-
-def _data_hash(X: Frame, y: Values) -> str:
+def data_hash(X: Frame, y: Values) -> str:
     table = pd.DataFrame(X).assign(**{"": y})
     rows = pd.util.hash_pandas_object(table).to_numpy()
     return digest([str(table.dtypes.to_dict()), rows.tobytes().hex()])[:8]

@@ -1,8 +1,10 @@
 """A grid of settings times seeds, run through joblib, and stored a cell at a time."""
 
+import traceback
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -17,7 +19,7 @@ from .._utils.arrays import Table, Values
 from .._utils.checks import aligned, as_given, listing, whole_number
 from .cell import MEASURES, OTHER_COLUMNS, Measures, Result, run_cell
 from .grid import configurations
-from .reuse import shelves_for
+from .reuse import Shelf, data_hash
 from .store import results, tidy
 
 N_POINTS = 50  # of a curve
@@ -91,11 +93,13 @@ def run_sweep(
     y = np.asarray(aligned("y", y, X))
     X = as_given(X)
     plans = configurations(model, grid)
-    shelves = shelves_for(plans, store, X, y, measures, n_points, seeds[0])
+    data = data_hash(X, y) if store else ""
+    started = datetime.now(UTC).isoformat()
+    shelves = [Shelf(store, plan, measures, n_points, data, started, seeds[0]) for plan in plans]
     done: dict[Cell, Result] = {}
 
     def run(cells: list[Cell]) -> None:
-        jobs = [delayed(_numbered)((i, seed), plans[i].model, X, y, measures, n_points) for i, seed in cells]
+        jobs = [delayed(_attempt)((i, seed), plans[i].model, X, y, measures, n_points) for i, seed in cells]
         for (i, seed), result in Parallel(n_jobs, return_as="generator_unordered")(jobs) if jobs else []:
             done[i, seed] = result
             shelves[i].keep(seed, result)  # here, so that workers need no shared disk
@@ -182,6 +186,13 @@ def curves_of(results: pd.DataFrame) -> pd.DataFrame:
     return about.join(points).reset_index(drop=True)
 
 
-def _numbered(cell: Cell, *arguments: Any) -> tuple[Cell, Result]:
-    """Run a cell in a worker. Results come back in any order, so each carries its cell."""
-    return cell, run_cell(cell[1], *arguments)
+def _attempt(cell: Cell, *arguments: Any) -> tuple[Cell, Result]:
+    """Run a cell in a worker. Results come back in any order, so each carries its cell.
+
+    A failure is returned like any result, so that it stops no other cell.
+    """
+    try:
+        return cell, run_cell(cell[1], *arguments)
+    except Exception as error:
+        failure = {"failure": f"{type(error).__name__}: {error}", "traceback": traceback.format_exc()}
+        return cell, Result(measures=failure, curves=None, trace=None)
