@@ -278,7 +278,7 @@ def paper_curves(
             len(measures), figsize=size, sharex=True, squeeze=False, layout="constrained"
         )
         for ax, measure in zip(axes.flat, measures, strict=True):
-            _draw_bands(ax, bands[measure])
+            _draw_bands(ax, _lines(bands[measure], by))
             ax.set_ylabel(measure, parse_math=False)
             if measure in log:
                 ax.set_yscale("symlog", linthresh=1, linscale=0.3)
@@ -309,31 +309,23 @@ def _bands(points: pd.DataFrame, by: list[str], measures: list[str]) -> pd.DataF
     return numbers.groupby([*by, "round"], sort=False, dropna=False)[measures].agg(["mean", "sem"])
 
 
-def _draw_bands(ax: Axes, bands: Any) -> None:
-    by = bands.index.names[:-1]
-    lines = {
-        _line_name(by, values): line
-        for values, line in bands.reset_index().groupby(by, sort=False, dropna=False)
-    }
-    for line, look in zip(lines.values(), _looks(lines), strict=True):
-        _draw_band(ax, line.set_index("round"), look)
+def _lines(bands: Any, by: list[str]) -> dict[str, Any]:
+    """Split one measure's bands into lines, by name."""
+    lines = bands.reset_index().groupby(by, sort=False, dropna=False)
+    return {_line_name(by, values): line.set_index("round") for values, line in lines}
 
 
-def _looks(names: Collection[str]) -> list[dict[str, Any]]:
-    """Give each line its usual colour or else a spare one, and dashes that tell it apart in print."""
-    taken = set(map(COLOURS.get, names))
+def _draw_bands(ax: Axes, lines: Mapping[str, Any], **look: Any) -> dict[str, str]:
+    """Draw each line in its usual colour or else a spare one, with dashes that tell it apart in print."""
+    taken = set(map(COLOURS.get, lines))
     spare = cycle(c for c in [RED, PURPLE, BLACK, SKY, BROWN, BLUE, ORANGE, GREEN] if c not in taken)
-    return [
-        {"label": name, "color": COLOURS.get(name) or next(spare), "linestyle": dashes}
-        for name, dashes in zip(names, cycle(["-", "--", "-.", ":"]))
-    ]
-
-
-def _draw_band(ax: Axes, line: Any, look: dict[str, Any]) -> None:
-    mean = line["mean"]
-    spread = 2 * line["sem"]
-    ax.plot(mean, **look)
-    ax.fill_between(line.index, mean - spread, mean + spread, color=look["color"], alpha=0.2, linewidth=0)
+    colours = {name: COLOURS.get(name) or next(spare) for name in lines}
+    for name, dashes in zip(lines, cycle(["-", "--", "-.", ":"])):
+        mean = lines[name]["mean"]
+        spread = 2 * lines[name]["sem"]
+        ax.plot(mean, label=name, color=colours[name], linestyle=dashes, **look)
+        ax.fill_between(mean.index, mean - spread, mean + spread, color=colours[name], alpha=0.2, linewidth=0)
+    return colours
 
 
 def _line_name(by: list[str], values: Any) -> str:
@@ -425,9 +417,7 @@ def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) ->
     {'Hedge': '#E69F00'}
     """
     bands = runs.groupby(["learner", "horizon"])[measure].agg(["mean", "sem"])
-    looks = _looks(list(runs.learner.unique()))
-    for look in looks:
-        _draw_band(ax, bands.loc[look["label"]], look | {"marker": "."})
+    colours = _draw_bands(ax, {name: bands.loc[name] for name in runs.learner.unique()}, marker=".")
     horizons = np.unique(runs.horizon)
     if guide:
         start = bands["mean"].xs(horizons[0], level="horizon").abs().max()
@@ -436,7 +426,7 @@ def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) ->
     log_axes(ax, y=False)
     ax.minorticks_off()
     ax.set(xlabel="length T of the game", xticks=horizons[:: len(horizons) // 6 + 1])
-    return {look["label"]: look["color"] for look in looks}
+    return colours
 
 
 def against_horizon(ax: Axes, runs: pd.DataFrame, colour: str) -> None:
@@ -464,7 +454,7 @@ def against_horizon(ax: Axes, runs: pd.DataFrame, colour: str) -> None:
         label="in proportion to T",
     )
     ax.plot(means, "o-", color=colour, label="measured")
-    for T, complaints in zip(means.index, means, strict=True):
+    for T, complaints in means.items():
         ax.annotate(f"{complaints:,.0f}", (T, complaints), (0, -17), textcoords="offset points", ha="center")
     log_axes(ax)
     ax.set(xlabel="length T of the game", ylabel="complaints in the whole game", xticks=means.index)
