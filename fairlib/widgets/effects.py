@@ -9,11 +9,6 @@ from ..interview import Interview
 def what_changed(interview: Interview, earlier_reach: pd.Series, words: Words) -> str:
     """Describe the last answer's effect. `earlier_reach` is what each column could do before it."""
     last = interview.answers[-1]
-    return f"Previous answer: {last['answer']}. {_effect(interview, earlier_reach, words)}"
-
-
-def _effect(interview: Interview, earlier_reach: pd.Series, words: Words) -> str:
-    last = interview.answers[-1]
     if last["check"] is not None:
         return f"It counts {'for' if last['answer'] == 'fair' else 'against'} the model."
     if last["answer"] != "unfair":

@@ -1,11 +1,11 @@
 """The screen at which a person answers an interview. It keeps no answer of its own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property, partial
 
 import ipywidgets as widgets
 
-from .._utils.wording import capitalised, count, plain_name
+from .._utils.wording import Words, capitalised, count, plain_name
 from ..interview import Interview, Outcome
 from ..interview.record import NEVER_MATTERS, WRONG_WAY, Answer, Pair
 from ..report.pairs import ShownPair, shown_pair
@@ -19,9 +19,7 @@ MOST_LINES = 12  # further columns are folded away
 
 
 class InterviewScreen(Screen):
-    def __init__(
-        self, interview: Interview, outcome: str = "a yes", words: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, interview: Interview, outcome: str = "a yes", words: Words | None = None) -> None:
         super().__init__(outcome, words)
         self.interview = interview
         self._page = widgets.HTML()
@@ -34,8 +32,9 @@ class InterviewScreen(Screen):
             for word in ("fair", "unfair", "can't say")
         ]
         self._answers = row("fl-answers", *answers)
-        self._never = self._button("", partial(self._follow_up, NEVER_MATTERS), key="n")
-        wrong_way = self._button("It favoured the wrong one", partial(self._follow_up, WRONG_WAY), key="w")
+        follow_up = partial(self._teach, interview.follow_up)
+        self._never = self._button("", partial(follow_up, NEVER_MATTERS), key="n")
+        wrong_way = self._button("It favoured the wrong one", partial(follow_up, WRONG_WAY), key="w")
         self._previous = widgets.HTML()
         self._follow_ups = row("fl-actions fl-follow", self._previous, self._never, wrong_way)
         self._undo = self._button("Undo", self._take_back, key="z")
@@ -73,16 +72,15 @@ class InterviewScreen(Screen):
 
     def _answer(self, answer: str) -> None:
         self._started = True
-        self._teach(partial(self.interview.answer, answer))
+        self._teach(self.interview.answer, answer)
 
-    def _follow_up(self, remark: str) -> None:
-        self._teach(partial(self.interview.follow_up, remark))
-
-    def _teach(self, step: Callable[[], None]) -> None:
+    def _teach(self, tell: Callable[[str], None], said: str) -> None:
+        """Hand the interview an answer or a remark, and say what that did."""
         self._require_current()
         earlier = self.interview.family.reach(self.interview.weights)
-        step()
-        self._paint(what_changed(self.interview, earlier, self._words))
+        tell(said)
+        effect = what_changed(self.interview, earlier, self._words)
+        self._paint(f"Previous answer: {self.interview.answers[-1]['answer']}. {effect}")
 
     def _take_back(self) -> None:
         self._require_current()
@@ -141,7 +139,7 @@ class InterviewScreen(Screen):
 
     def _paint(self, message: str) -> None:
         interview = self.interview
-        question = self.interview.question
+        question = interview.question
         self._painted = interview.answers
         self.__dict__.pop("_achieved", None)
         self._warning.value = ""

@@ -1,6 +1,5 @@
 """The panel at which the reader is the auditor. All its state, but the two chosen cards, is the sitting's."""
 
-from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from .._utils.arrays import Values
 from .._utils.checks import aligned
-from .._utils.wording import count, plain_facts, plain_value
+from .._utils.wording import Words, count, plain_facts, plain_value
 from ..evaluation.certificate import certify, percent_up
 from ..sitting import Sitting
 from .downloads import RECORD, record_of
@@ -38,7 +37,7 @@ class Panel(Screen):
         self,
         sitting: Sitting,
         outcome: str = "a yes",
-        words: Mapping[str, str] | None = None,
+        words: Words | None = None,
         ids: Values | None = None,
         learners: bool = True,
     ) -> None:
@@ -132,8 +131,7 @@ class Panel(Screen):
 
     def _paint_round(self, message: str) -> None:
         sitting = self.sitting
-        game = self.sitting.game
-        self._painted = (game, game.round)
+        self._painted = (sitting.game, sitting.game.round)
         self._learner.value = sitting.learner
         self._chosen = []
         self._people = [] if sitting.finished else self._batch()
