@@ -147,7 +147,7 @@ class Interview(Recorded[InterviewRecord]):
         people = People(record, X, table, labels)
         record = replace(record, rules=AccurateMixture.name_of(hypotheses, people))
         own = Own(questions, hypotheses)
-        plan = partial(AccurateMixture.plan, people=people, listed=hypotheses)
+        plan = partial(AccurateMixture.plan, listed=hypotheses)
         return cls(*_found(record, folder, people, own, plan), people, own)
 
     @classmethod
@@ -196,8 +196,7 @@ class Interview(Recorded[InterviewRecord]):
         record = replace(record, repair=StoredRepair(**repair.plain(), scores=chances[record.rows].tolist()))
         people = People(record, X, table, labels)
         own = Own(questions, fitted=repair.fitted)
-        plan = partial(FaithfulMixture.plan, people=people)
-        return cls(*_found(record, folder, people, own, plan), people, own)
+        return cls(*_found(record, folder, people, own, FaithfulMixture.plan), people, own)
 
     @classmethod
     def scorecard(
@@ -269,7 +268,7 @@ class Interview(Recorded[InterviewRecord]):
         people = People(record, X, table, labels)
         own = Own(questions, fitted=fitted)
         ids = None if ids is None else aligned("ids", ids, table)
-        plan = partial(Scorecards.plan, people=people, targets=targets, ids=ids)
+        plan = partial(Scorecards.plan, targets=targets, ids=ids)
         record, file = _found(replace(record, scorecard=card), folder, people, own, plan)
         assert record.scorecard
         record.scorecard["cutoff"] = float(cutoff)  # a new cut-off keeps the answers, which are about chances
@@ -529,13 +528,13 @@ def _found(
     folder: Folder,
     people: People,
     own: Own,
-    plan: Callable[[InterviewRecord], InterviewRecord],
+    plan: Callable[[InterviewRecord, People], InterviewRecord],
 ) -> tuple[InterviewRecord, SittingFile | None]:
     """Find the saved interview that this request continues, or else `plan` a new one."""
     asked = replace(asked, series=series_of(asked))
     if folder is not None and callable(own.questions):
         asked = in_its_series(asked, Path(folder).expanduser(), people, own)
-    return continued_or_begun(asked, folder, partial(plan, asked))
+    return continued_or_begun(asked, folder, partial(plan, asked, people))
 
 
 def load_record(path: str | Path, X: Table, y: Values | None = None) -> Interview | Sitting:

@@ -10,7 +10,7 @@ from .choosers.guess import Differences
 from .families import AccurateMixture, FaithfulMixture, Family, Scorecards
 from .people import People
 from .plan import Own
-from .questions import Candidates, RealPairs, Twins
+from .questions import RealPairs, Twins
 from .record import InterviewRecord
 
 
@@ -37,7 +37,7 @@ class Parts:
         self._own = own
         self._kind = KINDS[record.method]
         self.family: Family = self._kind.family(record, people, own)
-        self.candidates: Candidates = self._kind.candidates(people, self.family.schema.columns, record)
+        self.candidates = self._kind.candidates(people, self.family.schema.columns, record)
 
     @cached_property
     def guesser(self) -> Guesser:

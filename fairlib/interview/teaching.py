@@ -68,10 +68,10 @@ class Teaching:
     @property
     def _confirmed_before(self) -> bool:
         """Whether the auditor has already repeated a complaint about this question's columns."""
-        repeated = [
-            answer for answer in self._answers if "repeats" in answer and answer["answer"] == "unfair"
+        confirmed = [
+            said.get("changed") for said in self._answers if "repeats" in said and said["answer"] == "unfair"
         ]
-        return any(answer.get("changed") == list(self.question.pair.changed) for answer in repeated)
+        return list(self.question.pair.changed) in confirmed
 
     @cached_property
     def _offer(self) -> Offer:

@@ -76,11 +76,10 @@ class Scorecards(Family):
         """Check a scorecard's own options, and return them as the record holds them."""
         within_limit("columns for twins", table.shape[1])
         ignore = sorted(set(map(str, ignore if pd.api.types.is_list_like(ignore) else [ignore])))
-        if not isinstance(monotone or {}, Mapping) or any(
-            s not in (1, -1) for s in (monotone or {}).values()
-        ):
+        monotone = monotone or {}
+        if not isinstance(monotone, Mapping) or any(sign not in (1, -1) for sign in monotone.values()):
             raise ValueError(f"monotone must give columns 1 (more is never worse) or -1; got {monotone!r}.")
-        monotone = {str(name): int(sign) for name, sign in (monotone or {}).items()}
+        monotone = {str(name): int(sign) for name, sign in monotone.items()}
         require_columns(table, [*ignore, *monotone])
         if len(ignore) == table.shape[1]:
             raise ValueError("ignore names every column, so nothing is left to score people by.")
@@ -105,14 +104,13 @@ class Scorecards(Family):
         assert record.scorecard
         rows = np.random.RandomState(record.seed).permutation(fitted_rows(people.training, record.seed))
         table = people.X.iloc[rows]
-        asked = record.scorecard
         if not 0 < targets[rows].mean() < 1:
             raise ValueError(f"The labels or scores are {targets[rows[0]]:g} in all the training rows.")
         owners = None if ids is None else np.asarray(ids)[rows]
         columns = [anonymous(column, table, owners) for column in learn_columns(table, MOST_LEVELS)]
-        stored = asked.copy()
+        stored = record.scorecard.copy()
         stored["knots"], stored["parts"], stored["base"] = fit_parts(
-            columns, table, targets[rows], asked["ignore"], asked["monotone"]
+            columns, table, targets[rows], stored["ignore"], stored["monotone"]
         )
         stored["columns"] = list(map(asdict, columns))
         stored["anonymous"] = True

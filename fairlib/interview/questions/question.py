@@ -1,32 +1,14 @@
-"""A question, the pairs from which it is chosen, and what a kind of question must provide."""
+"""A question, and the pairs from which it is chosen."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from ..._utils.arrays import Bools, Floats, Ints
-from ...evaluation import CheckCertificate
+from ..._utils.arrays import Floats, Ints
 from ..people import Pairs, People
 from ..record import Pair
-
-
-class Candidates(Protocol):
-    certificate: type[CheckCertificate]  # which says what kind of pair it covers
-    margin: float  # by which a gap must pass the tolerance, to be worth a question
-
-    def to_teach(self, fresh: Ints, rng: np.random.RandomState) -> Pairs:
-        """Draw many pairs about these people of the pool, who have not been shown yet."""
-
-    def to_open(self, pairs: Pairs, shown: Pairs) -> Bools:
-        """Say which of `pairs` suit the questions that everybody is asked first, after those `shown`."""
-
-    def to_check(self) -> Pairs:
-        """Draw independent random pairs, the same at every call. Each of the unseen serves in one at most."""
-
-    def like(self, pair: Pairs, fresh: Ints) -> Pairs:
-        """Make pairs that put this one's question again."""
 
 
 class Offer(NamedTuple):

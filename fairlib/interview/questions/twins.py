@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..._utils.arrays import Bools, Ints
-from ...evaluation.certificate import CheckCertificate, TwinCertificate
+from ...evaluation.certificate import TwinCertificate
 from ...tables.encoding import Column
 from ...tables.twins import MOST_KNOWN, TwinMaker
 from ..people import Pairs, People
@@ -16,7 +16,7 @@ REAL_SHARE = 0.2
 
 
 class Twins:
-    certificate: type[CheckCertificate] = TwinCertificate
+    certificate = TwinCertificate
     margin = 1e-6
 
     def __init__(self, people: People, columns: list[Column], record: InterviewRecord) -> None:
