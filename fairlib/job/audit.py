@@ -163,10 +163,16 @@ class Job:
         if run.path is None:
             source = "simulated"
         if isinstance(run, Sitting):
-            how = run.game.history, run.game.settings, run.learner
+            history = run.game.history
+            settings = run.game.settings
+            learner = run.learner
         else:
-            how = _as_history(run), run.settings, None
-        return Account(run.model, run.training, run.held_out, *how, run.record.method, source)
+            history = _as_history(run)
+            settings = run.settings
+            learner = None
+        return Account(
+            run.model, run.training, run.held_out, history, settings, learner, run.record.method, source
+        )
 
 
 def _as_history(interview: Interview) -> pd.DataFrame:

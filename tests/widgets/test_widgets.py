@@ -160,8 +160,9 @@ def test_a_students_own_logarithmic_axes_keep_their_mathematics(tmp_path, style)
     assert "10" in text and "$" not in text
 
 
+@plt.rc_context({"figure.constrained_layout.use": False})  # which would move things between two drawings
 def test_a_shrunken_pdf_is_matplotlibs_own_drawing_at_another_scale(tmp_path):
-    figure, ax = plt.subplots(figsize=(9, 3), dpi=100, layout="none")
+    figure, ax = plt.subplots(figsize=(9, 3), dpi=100)
     ax.plot([0, 2], "o")
     figure.colorbar(ax.pcolormesh([[0, 1]]))  # a colour bar is drawn as a picture
     figure.savefig(tmp_path / "whole.pdf")
