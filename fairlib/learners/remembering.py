@@ -112,6 +112,9 @@ class Remembering(ExponentialWeights):
     def retune(self, factor: float, batch_size: float) -> None:
         self.rate *= factor
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"directions": self.directions.astype(np.int8)}  # they are all −1, 0 or 1
+
     def _restore_old_constraints(self) -> None:
         for _ in range(MOST_PROJECTIONS):
             excess = self.directions.dot(self.weights) - self.limits

@@ -51,10 +51,9 @@ class FiniteClass:
 
         To say 0 to a person with the label y costs y, and to say 1 costs 1 − y, which is 1 − 2y more.
         """
-        labels = np.asarray(labels, dtype=float)
-        cost_of_all_zeros = (weights * labels).sum()
-        cost_of_one = weights * (1 - 2 * labels)
-        losses: Floats = cost_of_all_zeros + cost_of_one.dot(self.votes(features))
+        cost_of_zero = weights * np.asarray(labels, dtype=float)
+        extra_for_one = weights - 2 * cost_of_zero
+        losses: Floats = cost_of_zero.sum() + extra_for_one.dot(self.votes(features))
         return losses
 
     def mix(self, weights: Floats) -> "Policy":

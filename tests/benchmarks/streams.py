@@ -82,8 +82,9 @@ def costs(name: str) -> Figures:
     X, y, population = data.X, data.y, Population(data.X)
     auditor = fl.SimulatedAuditor(fl.RankDistance(X, data.relevant))
 
-    def round_ms(online: fl.OnlineClassifier) -> float:
-        rows = rng.integers(len(X), size=10)
+    batches = rng.integers(len(X), size=(ROUNDS, 10))
+
+    def round_ms(online: fl.OnlineClassifier, rows: np.ndarray) -> float:
         people, labels = X.iloc[rows], y.iloc[rows]
         start = time.perf_counter()
         shown = online.predict_proba(people)[:, 1]
@@ -93,13 +94,16 @@ def costs(name: str) -> Figures:
 
     for who, options, _ in ENTRIES[:3]:
         late = fl.OnlineClassifier(**options).partial_fit(X[:1000], y[:1000])
-        for t in range(ROUNDS):
-            round_ms(late)
+        for t, rows in enumerate(batches):
+            round_ms(late, rows)
             if t == ROUNDS // 10:
                 stored = pickle.dumps(late)
         size = len(pickle.dumps(late))
         early = pickle.loads(stored)
-        early_ms, late_ms = np.median([(round_ms(early), round_ms(late)) for _ in range(100)], axis=0)
+        in_turns = [
+            (round_ms(early, rows), round_ms(late, rows)) for rows in rng.integers(len(X), size=(100, 10))
+        ]
+        early_ms, late_ms = np.median(in_turns, axis=0)
         yield f"{who}: a round, median ms", late_ms
         yield f"{who}: a round, late ÷ early", late_ms / early_ms
         yield f"{who}: the pickle, late ÷ early", size / len(stored)
