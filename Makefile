@@ -64,6 +64,7 @@ lowest: $(LOWEST) ## Run the tests that depend on other libraries' versions, on 
 	build/lowest/bin/pytest -n auto -m "versions and not slow" --ignore tests/browser $(ARGS)
 
 install: $(call with,dev) ## Install all that the tests need
+	$(BIN)/python -m compileall -q fairlib  # even where bytecode is turned off: the tests start Python often
 
 lint: $(call with,dev) ## Run ruff on all code and mypy on the library
 	$(BIN)/ruff check .

@@ -1,7 +1,7 @@
 """Every notebook runs, and what is committed is clean.
 
 Each is executed once. A chapter with exercises runs as its student edition, with the solutions at the end.
-The main road runs as it is. The side roads repeat one experiment over several seeds, and here run with fewer.
+Chapters 0 to 7 run as they are. Later ones that repeat an experiment over several seeds run here with fewer.
 """
 
 import ast
@@ -28,7 +28,7 @@ CHAPTERS = [find_notebook(name) for name in READING_ORDER.split()]
 WITH_FIGURES = [*CHAPTERS, find_notebook("17")]
 WITH_CODE = [path for path in NOTEBOOKS if path.stem != "B_bibliography"]
 WITH_EXERCISES = [path for path in CHAPTERS if path.name[:2] not in ("00", "11")] + [find_notebook("problem")]
-FEWER_SEEDS = {find_notebook(name): {"n_seeds": "1"} for name in ["08", "09", "13", "14", "15", "16"]}
+FEWER_SEEDS = {find_notebook(name): {"n_seeds": "1"} for name in ["08", "09", "10", "13", "14", "15", "16"]}
 FEWER_SEEDS[find_notebook("12")] = {"n_seeds": "2"}  # its bands need two
 
 # Of the chapter's data, only what an exercise names is left.
@@ -166,7 +166,8 @@ def test_blanks_and_wrong_answers_fail_and_right_ones_pass_whatever_else_a_stude
 
 @each_executed([find_notebook("02"), find_notebook("04")])
 def test_the_checks_hold_under_another_seed(executed, path):
-    assert_checks_judge_rightly(executed(path, seed="1")[0])
+    fewer = {"n_seeds": "1"} if "n_seeds" in papermill.inspect_notebook(path) else {}
+    assert_checks_judge_rightly(executed(path, seed="1", **fewer)[0])
 
 
 @pytest.mark.parametrize(

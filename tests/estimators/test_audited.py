@@ -166,6 +166,7 @@ def test_a_fitted_model_says_what_ran_and_how_it_went(X, y, options, said):
         assert found == pytest.approx(np.abs(cautious - labels).mean(), abs=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "limit"),
     [

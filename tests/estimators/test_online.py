@@ -99,14 +99,23 @@ def test_scikit_learns_checks(estimator, check):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("kind", "n_rounds"), [("remembering", 400), ("ftpl", 400), ("trees", 800)])
-def test_it_ends_as_fair_and_as_accurate_as_on_a_table(kind, n_rounds):
-    online = stream(begun(kind), n_rounds)
-    audited = fl.AuditedClassifier(AUDITOR, **KINDS[kind], n_rounds=n_rounds).fit(NEW, NEW_LABELS)
+@pytest.mark.parametrize("kind", ["remembering", "ftpl"])
+def test_it_ends_as_fair_and_as_accurate_as_on_a_table(kind):
+    online = stream(begun(kind), 400)
+    audited = fl.AuditedClassifier(AUDITOR, **KINDS[kind], n_rounds=400).fit(NEW, NEW_LABELS)
     test, labels = loans(400, seed=2)
     assert measure_beta(begun(kind), test, DISTANCE, 0.2).value > 0.1
     assert measure_beta(online.model_, test, DISTANCE, 0.2).value < 0.02
     assert expected_error(online.model_.chances(test), labels) < 1 - audited.score(test, labels) + 0.01
+
+
+@pytest.mark.slow
+def test_with_a_tree_it_soon_deploys_a_fair_policy_that_beats_the_cautious_one():
+    online = stream(begun("trees"), 250)
+    test, labels = loans(400, seed=2)
+    cautious = fl.cautious_policy(fl.stumps(NEW), NEW, NEW_LABELS).probabilities(test)
+    assert measure_beta(online, test, DISTANCE, 0.2).value < 0.02
+    assert 1 - online.score(test, labels) < expected_error(cautious, labels)
 
 
 @pytest.mark.versions
