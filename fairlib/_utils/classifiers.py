@@ -27,16 +27,16 @@ def decisions_of(model: Any, X: Table, chances: Floats, positive: Label | None) 
 def cutoff_of(model: Any, X: Table, chances: Floats, positive: Label | None) -> float:
     """Find the cut-off that gives the model's own decisions on X.
 
-    Many may fit between its highest no and its lowest yes. We take one half if we can, and otherwise the
-    roundest. If none fits, it is one half too.
+    Many may fit between its highest no and its lowest yes. We take a scorecard's own, or else one half, or
+    else the roundest. If none fits, it is one half too.
     """
-    if stated := getattr(_last_step(model), "cutoff", None):  # one of our scorecards
-        return float(stated)
     decisions = decisions_of(model, X, chances, positive)
     highest_no = chances[decisions < 1].max(initial=0)
     lowest_yes = chances[decisions > 0].min(initial=1)
     roundings = [round((highest_no + lowest_yes) / 2, digits) for digits in range(1, 16)]
-    fitting = [c for c in [CUTOFF, *roundings] if highest_no - 1e-7 <= c <= lowest_yes + 1e-7 and 0 < c < 1]
+    stated = getattr(_last_step(model), "cutoff", None)
+    candidates = [stated if isinstance(stated, float) else CUTOFF, CUTOFF, *roundings]
+    fitting = [c for c in candidates if highest_no - 1e-7 <= c <= lowest_yes + 1e-7 and 0 < c < 1]
     return float(fitting[0]) if fitting else CUTOFF
 
 

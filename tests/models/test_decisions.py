@@ -57,6 +57,10 @@ class Cautious(LogisticRegression):
         return (self.predict_proba(X)[:, 1] > 0.8).astype(int)
 
 
+class OnItsOwnScale(Cautious):
+    cutoff = 600.0  # points
+
+
 OWN_MODELS = {
     "plain": LogisticRegression(),
     "fixed": FixedThresholdClassifier(LogisticRegression(), threshold=0.05),
@@ -66,6 +70,7 @@ OWN_MODELS = {
         StandardScaler(), FixedThresholdClassifier(LogisticRegression(), threshold=0.2)
     ),
     "hand-made": Cautious(),
+    "with a cutoff that is no chance": OnItsOwnScale(),
 }
 
 
