@@ -17,6 +17,7 @@ from .._utils.checks import require_columns
 
 MOST_CATEGORIES = 30
 MISSING = "(missing)"
+FEW = 1000  # rows
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,12 @@ def _holds_numbers(values: pd.Series) -> bool:
     return True
 
 
-def exact_codes(values: pd.Series, levels: list[str]) -> Floats | None:
+def are_few_and_known(values: pd.Series, levels: list[str]) -> bool:
+    """Say whether a short column needs no closer look. A long one is checked by its distinct values."""
+    return len(values) <= FEW and _exact_codes(values, levels) is not None
+
+
+def _exact_codes(values: pd.Series, levels: list[str]) -> Floats | None:
     """Look up values that are all spelled exactly as levels. On a few rows, pandas is far slower."""
     code_of = {level: code for code, level in enumerate(levels)}
     try:
@@ -163,7 +169,7 @@ def exact_codes(values: pd.Series, levels: list[str]) -> Floats | None:
 
 
 def _codes(values: pd.Series, levels: list[str]) -> Floats:
-    if (exact := exact_codes(values, levels)) is not None:
+    if (exact := _exact_codes(values, levels)) is not None:
         return exact
     codes = pd.Index(levels).get_indexer(pd.Index(as_words(values)))
     return np.where(codes < 0, np.nan, codes)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats
-from .encoding import MISSING, Column, as_numbers, as_words, exact_codes
+from .encoding import MISSING, Column, are_few_and_known, as_numbers, as_words
 from .spelling import GAPS, fold
 
 TRUTHS = {"true": 1.0, "false": 0.0}
@@ -21,7 +21,7 @@ def as_in_training(
     `gaps` are the words that stand for a missing value.
     """
     if column.levels:
-        if exact_codes(values, column.levels) is not None:
+        if are_few_and_known(values, column.levels):
             return values
         distinct = values.drop_duplicates()
         if as_words(in_known_spelling(distinct, column.levels, gaps)).tolist() == as_words(distinct).tolist():

@@ -17,7 +17,7 @@ from scipy.stats import hypergeom
 from .._utils.arrays import Bools, Floats
 from .._utils.checks import listing
 from .._utils.trust import refuse, trusted
-from .encoding import Column, as_numbers, as_words, exact_codes
+from .encoding import Column, are_few_and_known, as_numbers, as_words
 
 SEVERAL = 5  # fewer rows are never refused
 MANY_GAPS = 0.2  # these three are shares of the rows
@@ -129,7 +129,7 @@ def _check_gaps(column: Column, values: pd.Series, usual: Usual) -> None:
 
 
 def _check_categories(column: Column, values: pd.Series, usual: Usual) -> None:
-    if exact_codes(values, column.levels) is not None:
+    if are_few_and_known(values, column.levels):
         return
     counts = _unlisted(column, values).value_counts()
     counts = counts[counts > usual.most(usual.unlisted, len(values))]
