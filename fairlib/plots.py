@@ -42,6 +42,7 @@ COLOURS = {
     "Context-FTPL": BLUE,
     "Hedge": ORANGE,
     "Hedge, harder penalty": PURPLE,
+    "Rehearsing": BROWN,
     "Remembering": GREEN,
     "unconstrained": RED,
     "best fair policy": BLACK,

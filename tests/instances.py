@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 import fairlib as fl
 from fairlib.auditors import MatrixDistance
+from fairlib.game import Adversary
 
 seeds = st.integers(0, 2**31)
+picks = st.sampled_from(["largest", "mildest", "random"])
 
 
 class Instance(NamedTuple):
@@ -34,6 +36,21 @@ def random_instance(seed, n=7):
     X, hypotheses = listed(rng.integers(2, size=(n, 8)))
     upper = np.triu(rng.random((n, n)) ** 2, 1)
     return Instance(X, rng.integers(2, size=n), hypotheses, MatrixDistance(upper + upper.T), rng)
+
+
+def hostile_run(seed, learner, pick, sees_draws=False, **options):
+    """A game on a random instance, with some labels against the policy, and its best fair policy."""
+    X, y, hypotheses, distance, rng = random_instance(seed)
+    spite = rng.choice([0, 0.3, 1])
+
+    def choose(probabilities):
+        rows = rng.integers(len(X), size=3)
+        return rows, np.where(rng.random(3) < spite, probabilities[rows] < 0.5, y[rows])
+
+    settings = fl.Settings(alpha=rng.choice([0, 0.1]), epsilon=0.15, batch_size=3, n_rounds=200, **options)
+    game = fl.Game(hypotheses, learner, Adversary(X, choose, sees_draws), settings, seed)
+    game.play(fl.SimulatedAuditor(distance, pick))
+    return game, fl.best_fair_policy(game, distance)
 
 
 def two_people():

@@ -119,6 +119,8 @@ def saved_record(record: Stored) -> Stored:
     if not record.get("order"):
         columns = (record.get("hypotheses") or {}).get("columns", [])
         record["order"] = [column["name"] for column in columns] or list(record["data"]["columns"])
+    if record["kind"] == "sitting":
+        record["verdicts"] = [{"reminders": True} | entry for entry in record["verdicts"]]
     if record.get("scorecard"):
         record["scorecard"] = {"cutoff": 0.5, "anonymous": False, "believable": False} | record["scorecard"]
     return _with_named_scores(record)

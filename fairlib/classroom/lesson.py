@@ -132,14 +132,22 @@ class Lesson:
         )
 
     def sitting(self, auditor: str, folder: str | Path | None) -> Sitting:
-        """Begin or continue a student's sitting on batches.
+        """Begin or continue a student's sitting on batches. A new one teaches the rehearsing learner.
 
         Parameters
         ----------
         folder
             Where the answers are saved. With None, nothing is.
         """
-        return Sitting.teach(self.X, self.y, auditor=auditor, folder=folder, seed=self.seed)
+        return Sitting.teach(
+            self.X,
+            self.y,
+            auditor=auditor,
+            folder=folder,
+            learner="rehearsing",
+            seed=self.seed,
+            any_learner=True,
+        )
 
     def open(self, path: Path) -> Run:
         """Open a student's file, on the table that it is about."""

@@ -38,10 +38,12 @@ class AuditedClassifier(LotteryClassifier):
         A function `(batch, probabilities)` that returns None, or two positions in the batch. With None in its
         place, nobody complains. An auditor knows about people, so a fitted model is pickled without it.
     learner
-        "remembering", "hedge", "ftpl" (the paper's learner), a learner's class, or a ready learner.
+        "remembering", "hedge", "ftpl" (the paper's learner), "rehearsing" (the same, reminded of old
+        complaints), a learner's class, or a ready learner.
     hypotheses
         A scikit-learn classifier or pipeline that takes `sample_weight`, which then serves as the oracle. Or
-        "scores", "stumps" or another hypothesis class. Only "hedge" needs a class that is listed.
+        "scores", "stumps" or another hypothesis class. "hedge" needs a class that is listed, and "rehearsing"
+        takes no classifier.
     alpha
         α, the gap that a fair policy may add to a pair's distance.
     epsilon

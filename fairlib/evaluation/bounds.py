@@ -19,6 +19,7 @@ from scipy.stats import beta as beta_distribution
 
 from .._utils.checks import number_in, whole_number
 from ..game.settings import DRAWS, Settings
+from ..rehearsal import MARGIN
 
 
 class Bound(NamedTuple):
@@ -165,11 +166,28 @@ def remembering(settings: Settings, log_size: float, rate: float) -> Guarantee:
     return Guarantee(price, log_size / rate + rate * k**2 * T / 8, settings)
 
 
-def mixture_deviation(settings: Settings, delta: float) -> Bound:
-    """Bound ξ, the distance of a mixture of M draws from its expectation, on everybody who arrives.
+def rehearsed_complaints(settings: Settings, n_people: int) -> Bound:
+    """Chapter 8's bound on the complaints of a sound auditor, if every deployed policy passed its rehearsal.
 
-    Batches and labels must be chosen without seeing the draws. Inequality (3) then holds with ε − 2ξ for ε
-    and, at a further δ, with k·√(T·ln(1/δ)/(2M)) more in the budget.
+    Each ordered pair of the `n_people` who can arrive draws at most ⌈(1 − α')/(ε − the margin)⌉, for any T.
+
+    Examples
+    --------
+    >>> from fairlib import Settings
+    >>> from fairlib.evaluation import bounds
+    >>> bounds.rehearsed_complaints(Settings(n_rounds=10**6), n_people=2).value
+    22
+    """
+    each = math.ceil((1 - settings.tolerance) / ((1 - MARGIN) * settings.epsilon))
+    return Bound(n_people * (n_people - 1) * each, settings.n_rounds)
+
+
+def mixture_deviation(settings: Settings, delta: float, n_people: int | None = None) -> Bound:
+    """Bound ξ, the distance of every round's mixture of M draws from its expectation.
+
+    Give the `n_people` who can arrive, and it holds for all of them, even if the adversary sees the draws.
+    Inequality (3) then holds with ε − 2ξ for ε, and with kTξ more in the budget. Otherwise it covers only
+    those who do arrive, who must be chosen without seeing the draws.
 
     Examples
     --------
@@ -179,8 +197,8 @@ def mixture_deviation(settings: Settings, delta: float) -> Bound:
     >>> round(bounds.mixture_deviation(settings, delta=0.05).value, 2)
     0.13
     """
-    people = settings.batch_size * settings.n_rounds
-    return Bound(math.sqrt(_surprise(delta, 2 * people) / (2 * (settings.n_draws or DRAWS))), 1)
+    chances = (n_people or settings.batch_size) * settings.n_rounds
+    return Bound(math.sqrt(_surprise(delta, 2 * chances) / (2 * (settings.n_draws or DRAWS))), 1)
 
 
 def excess_risk(settings: Settings, regret: float, delta: float, log_size: float = 0) -> Bound:

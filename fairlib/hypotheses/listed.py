@@ -185,7 +185,8 @@ def require_listed(hypotheses: object, user: str) -> ListedClass:
     if not isinstance(hypotheses, ListedClass):
         raise TypeError(
             f"{user} needs a listed class; got {type(hypotheses).__name__}. The learners that need only an "
-            'oracle are ContextFTPL and OracleRemembering, or "ftpl" and "remembering" by name.'
+            'oracle are ContextFTPL, Rehearsing and OracleRemembering, which go by the names "ftpl", '
+            '"rehearsing" and "remembering".'
         )
     return hypotheses
 

@@ -7,14 +7,21 @@ from .._utils.checks import one_of
 from ..game import LearnerClass
 from ..game.feedback import Explorer, Exploring
 from ..paper import Reduction, fake_examples
+from ..rehearsal import Rehearsal
 from .fixed import FixedPlayer, fixed_game
 from .ftpl import ContextFTPL
 from .hedge import Hedge
 from .oracle_remembering import OracleRemembering, either_remembering
+from .rehearsing import Rehearsing
 from .remembering import Remembering, gap_limit, project
 from .warm_start import prepare
 
-LEARNERS: dict[str, LearnerClass] = {"remembering": either_remembering, "hedge": Hedge, "ftpl": ContextFTPL}
+LEARNERS: dict[str, LearnerClass] = {
+    "remembering": either_remembering,
+    "hedge": Hedge,
+    "ftpl": ContextFTPL,
+    "rehearsing": Rehearsing,
+}
 
 
 def learner_class(learner: Any) -> Any:
@@ -36,6 +43,8 @@ __all__ = [
     "Hedge",
     "OracleRemembering",
     "Reduction",
+    "Rehearsal",
+    "Rehearsing",
     "Remembering",
     "fake_examples",
     "fixed_game",

@@ -12,6 +12,7 @@ from .._utils.arrays import Floats
 from ..game import Settings
 from ..hypotheses import ListedClass
 from ..paper import Batch, Complaint, ExponentialWeights, Policy, softmax
+from ..rehearsal import limit_after
 
 SLACK = 0.01  # an old constraint may be broken by this much
 MOST_PROJECTIONS = 50  # in one round; stopping early costs nothing in the proof
@@ -31,7 +32,7 @@ def gap_limit(gap: float, settings: Settings) -> float:
     >>> fl.learners.gap_limit(0.5, fl.Settings(alpha=0.1, epsilon=0.1))
     0.4
     """
-    return max(gap - settings.epsilon, settings.alpha)
+    return limit_after(gap, settings.alpha, settings.epsilon)
 
 
 def project(log_weights: Floats, direction: Floats, limit: float) -> Floats:

@@ -4,7 +4,7 @@ import warnings
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,11 +22,13 @@ from ..learners.remembering import SLACK, gap_limit
 from ..models import FairModel
 from ..models.comparison import Comparison
 from ..models.explanation import typical_people
+from ..rehearsal import Rehearsal
 from ..tables import split_rows
 from ..tables.schema import Schema
 from .file import SittingFile, fingerprint, require_same_data, series_name
+from .mending import Mending, mending_of
 from .record import Judged, SittingRecord, plain_settings
-from .recorded import Folder, Recorded, continued_or_begun
+from .recorded import Folder, Recorded, continued_or_begun, first_answered
 
 
 class Rounds(IID):
@@ -40,15 +42,6 @@ class Rounds(IID):
     def _random_rows(self, game: Played, rng: np.random.Generator) -> Ints:
         stable = np.random.RandomState([self.seed, game.round])  # the same in every version of NumPy
         return self.pool[stable.randint(len(self.pool), size=game.settings.batch_size, dtype=np.int64)]
-
-
-class Mending(NamedTuple):
-    """What a complaint did: the pair's rows, their probabilities, and each rule's change in weight."""
-
-    rows: Ints
-    before: Floats
-    after: Floats
-    shifts: pd.Series
 
 
 class Sitting(Recorded[SittingRecord]):
@@ -87,6 +80,7 @@ class Sitting(Recorded[SittingRecord]):
         self.n_batches = record.n_batches
         self.held_out: Ints = np.array(record.held_out, dtype=np.intp)
         self.training: Ints = np.setdiff1d(np.arange(len(self.X)), self.held_out)
+        self._reminders = record.verdicts[-1]["reminders"] if record.verdicts else True
         self._replay()
 
     @classmethod
@@ -105,6 +99,7 @@ class Sitting(Recorded[SittingRecord]):
         batch_size: int = 10,
         seed: int = 0,
         ids: Values | None = None,
+        any_learner: bool = False,
     ) -> Self:
         """Begin a sitting that teaches a learner, from a warm start, on 70% of the rows.
 
@@ -118,7 +113,7 @@ class Sitting(Recorded[SittingRecord]):
         folder
             Where the answers are saved. With None, nothing is.
         learner
-            "remembering", "hedge" or "ftpl".
+            "remembering", "rehearsing", "hedge" or "ftpl".
         hypotheses
             "scores" or "stumps".
         n_batches
@@ -131,6 +126,8 @@ class Sitting(Recorded[SittingRecord]):
             k, the number of people in a round.
         ids
             A name for each row. Rows with the same name stay on one side of the split.
+        any_learner
+            True also continues a sitting that this auditor began with another learner. It keeps that one.
         """
         one_of("learner, which a sitting stores by name,", learner, LEARNERS)
         one_of(
@@ -144,7 +141,9 @@ class Sitting(Recorded[SittingRecord]):
         ids = None if ids is None else aligned("ids", ids, X)
         _, held_out = split_rows(len(X), seed, ids=ids)
         asked = hypotheses if ids is None or pd.Index(ids).is_unique else [hypotheses, held_out]
-        record = _request(X, labels, auditor, learner, settings, seed, asked)
+        names = [learner, *LEARNERS] if any_learner else [learner]
+        requests = [_request(X, labels, auditor, name, settings, seed, asked) for name in names]
+        record = first_answered(requests, folder)
         plan = partial(_warm_started, record, table, labels, held_out, hypotheses)
         return cls(*continued_or_begun(record, folder, plan), X, labels)
 
@@ -201,6 +200,17 @@ class Sitting(Recorded[SittingRecord]):
     def learner(self) -> str | None:
         """Its name; None if the sitting only checks."""
         return self.record.learner
+
+    @property
+    def reminders(self) -> bool:
+        """Whether the learner rehearses old complaints. Set it to switch that, from the next verdict on."""
+        return self.learner == "rehearsing" and self._reminders
+
+    @reminders.setter
+    def reminders(self, on: bool) -> None:
+        if self.learner != "rehearsing":
+            raise ValueError('Only a sitting with learner="rehearsing" has reminders to switch.')
+        self._reminders = bool(on)
 
     @property
     def finished(self) -> bool:
@@ -299,7 +309,8 @@ class Sitting(Recorded[SittingRecord]):
         complaints = self.game.complaints
         settings = self.game.settings
         rows = np.array([self.game.rows[t, [c.higher, c.lower]] for t, c in complaints.items()], np.intp)
-        limits = np.array([gap_limit(c.gap, settings) + 2 * SLACK for c in complaints.values()])
+        leeway = max(2 * SLACK, getattr(self.game.learner, "margin", 0))
+        limits = np.array([gap_limit(c.gap, settings) + leeway for c in complaints.values()])
         chances = self._chances_of(rows.ravel())
         gaps = chances[::2] - chances[1::2].to_numpy()
         return gaps.gt(limits, axis=0).sum()
@@ -343,6 +354,7 @@ class Sitting(Recorded[SittingRecord]):
             "probabilities": shown.tolist(),
             "pair": pair,
             "simulated": simulated,
+            "reminders": self._reminders,
         }
         self._save(verdicts=[*self.verdicts, entry])
         return self._play(entry)
@@ -351,6 +363,8 @@ class Sitting(Recorded[SittingRecord]):
         self._take(auditor(*self.game.show()), simulated=True)
 
     def _would_repeat(self, auditor: Auditor) -> bool:
+        if any(entry["reminders"] != self._reminders for entry in self.verdicts):
+            return False
         self._rewind()
         try:
             for entry in self.verdicts:
@@ -383,17 +397,14 @@ class Sitting(Recorded[SittingRecord]):
     def _play(self, entry: Judged) -> Complaint | None:
         rows = np.array(entry["rows"])
         shown = np.array(entry["probabilities"])
-        before = self.game.policy
+        earlier = self.game.policy
+        if isinstance(self.game.learner, Rehearsal):
+            self.game.learner.reminding = entry["reminders"]
         pair = checked_verdict(entry["pair"], len(rows))
         complaint = self.game.replay(
             Round(rows, shown, pair, audited=True, random=True, labels=self.labels[rows])
         )
-        self.mending = None
-        if complaint and self.learner:
-            ends = list(complaint[:2])
-            after = self.policy
-            shifts = pd.Series(after.weights - before.weights, after.hypotheses.names)
-            self.mending = Mending(rows[ends], shown[ends], after.on(self.game.features[rows[ends]]), shifts)
+        self.mending = mending_of(complaint, self.game, earlier) if complaint and self.learner else None
         return complaint
 
 

@@ -21,7 +21,7 @@ from .._utils.sharing import replaceable, saving_lock
 from .._utils.storage import digest, dump_record, parse_record, write_atomically
 from ..tables.encoding import Column, as_numbers, as_words
 
-FORMATS = {"sitting": 1, "interview": 3}
+FORMATS = {"sitting": 2, "interview": 3}
 OUR_NAME = re.compile(r"[^.]+\.\d{8}-\d{6}-(\d+)-[0-9a-f]{4}\.json")
 
 

@@ -50,6 +50,7 @@ class Judged(TypedDict):
     probabilities: list[float]
     pair: list[int] | None
     simulated: bool
+    reminders: bool  # only the rehearsing learner reads it
 
 
 @dataclass(frozen=True, kw_only=True)

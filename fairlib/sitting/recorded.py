@@ -33,6 +33,15 @@ def continued_or_begun(asked: R, folder: Folder, plan: Callable[[], R]) -> tuple
     return saved, file
 
 
+def first_answered(requests: list[R], folder: Folder) -> R:
+    """Choose the first request for which the folder holds a person's answers, or else the very first."""
+    for asked in requests:
+        saved, _ = continued_or_begun(asked, folder, asked.blank)
+        if saved.verdicts:
+            return asked
+    return requests[0]
+
+
 class Recorded(ABC, Generic[R]):
     """All its state follows from its `record`. If a save fails, nothing changes."""
 

@@ -15,10 +15,13 @@ from .downloads import RECORD, record_of
 from .screen import Screen, row, set_visible
 
 LEARNER_NAMES = {
-    "a model that remembers": "remembering",
-    "a model that forgets (Hedge)": "hedge",
+    "the paper's model, with our reminders": "rehearsing",
     "the paper's model (Context-FTPL)": "ftpl",
+    "a model that forgets (Hedge)": "hedge",
+    "a model that remembers": "remembering",
 }
+REMINDERS_OFF = "Reminders are off. From now on a complaint is filed only once, as in the paper."
+REMINDERS_ON = "Reminders are on. After your next verdict, the model goes through all your complaints."
 
 
 class Person(NamedTuple):
@@ -56,13 +59,15 @@ class Panel(Screen):
         self._unfair = self._button("Treated unfairly", self._complain, key="u")
         self._fair = self._button("No unfair pair", self._pass, key="f")
         self._undo = self._button("Undo", self._take_back, key="z")
+        self._reminders = self._button("Switch reminders off", self._switch_reminders)
         self._learner = widgets.Dropdown(
             options=LEARNER_NAMES, value=sitting.learner, description="You are teaching"
         )
         self._learner.observe(lambda _: self._attempt(self._change_learner), "value")
         self._learner.style.description_width = "initial"
         self._unfair.button_style = "primary"
-        actions = [self._unfair, self._fair, self._undo, self._button("Start again", self._start_again)]
+        again = self._button("Start again", self._start_again)
+        actions = [self._unfair, self._fair, self._undo, again, self._reminders]
         if learners and sitting.learner:
             actions.append(self._learner)
         self._files = self._downloads({RECORD: partial(record_of, sitting)})
@@ -108,6 +113,11 @@ class Panel(Screen):
         self.sitting.undo()
         self._paint_round("The last verdict was taken back.")
 
+    def _switch_reminders(self) -> None:
+        self.sitting.reminders = not self.sitting.reminders
+        self._paint_switch()
+        self._say(REMINDERS_ON if self.sitting.reminders else REMINDERS_OFF)
+
     def _change_learner(self) -> None:
         try:
             if self._learner.value != self.sitting.learner:
@@ -141,11 +151,16 @@ class Panel(Screen):
         set_visible(self._files, sitting.finished)
         self._link.value = ""
         self._undo.disabled = not sitting.verdicts
+        self._paint_switch()
         self._tally.value = self._html("panel/tally.html", sitting=sitting)
         self._paint_choice()
         # Parts reach the browser one by one, and a new heading must not stand over the last batch's cards.
         self._heading.value = self._html("panel/heading.html", sitting=sitting)
         self._say(message)
+
+    def _paint_switch(self) -> None:
+        set_visible(self._reminders, self.sitting.learner == "rehearsing")
+        self._reminders.description = f"Switch reminders {'off' if self.sitting.reminders else 'on'}"
 
     def _paint_choice(self) -> None:
         self._doubted = False

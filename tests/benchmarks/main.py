@@ -15,6 +15,7 @@ import numpy as np
 import oracles
 import pandas as pd
 import ratings
+import rehearsals
 import room
 import speed
 import streams
@@ -92,6 +93,13 @@ for who, _, _ in streams.ENTRIES:
     TARGETS[f"{who}: stream's β"] = TARGETS[f"{who}: error over AuditedClassifier's"] = ("≤", 0.01)
     TARGETS[f"{who}: a round, median ms"] = ("≤", 25)
     TARGETS[f"{who}: a round, late ÷ early"] = TARGETS[f"{who}: the pickle, late ÷ early"] = ("≤", 1.2)
+TARGETS |= {
+    "rehearsing: β ÷ allowed": ("≤", 1),
+    "rehearsing: error over remembering": ("≤", 0.008),
+    "rehearsing: time ÷ Context-FTPL's": ("≤", 2),
+}
+for who in ["rehearsing", *(f"rehearsing, T = {T}" for T in rehearsals.HORIZONS)]:
+    TARGETS |= {f"{who}: complaints": ("≤", 60), f"{who}: regret": ("≤", 0.008)}
 
 
 def report(title: str, table: pd.DataFrame) -> None:
@@ -150,6 +158,10 @@ PARTS = {
     "twins-certificates": lambda: by_data(twins.certificates, twins.SHIPPED),
     "twins-speed": lambda: figures(speed.scorecards()),
     "online": lambda: by_data(audits.online),
+    "rehearsal-sitting": lambda: by_data(rehearsals.sittings, rehearsals.TABLES),
+    "rehearsal": lambda: by_data(rehearsals.long_games, rehearsals.TABLES),
+    "rehearsal-adversary": lambda: by_data(rehearsals.against_the_adversary, rehearsals.TABLES),
+    "rehearsal-cells": lambda: by_data(rehearsals.only_an_oracle, NAMES[:2]),
     "stream": lambda: by_data(streams.against_a_table),
     "stream-speed": lambda: by_data(lambda name: pd.Series(dict(streams.costs(name)))),
     "penalty": lambda: by_data(audits.default_penalty, [*NAMES, "admissions", "one column decides"]),

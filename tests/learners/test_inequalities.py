@@ -1,32 +1,19 @@
 """Inequalities (1) to (4), on random non-metric instances with adversarial labels."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from instances import deaf, listed, random_instance, seeds, two_people
+from instances import deaf, hostile_run, listed, picks, random_instance, seeds, two_people
+from scipy.stats import laplace
 
 import fairlib as fl
 from fairlib.auditors import MatrixDistance
 from fairlib.evaluation import bounds
 from fairlib.game import Adversary, FixedSequence
+from fairlib.hypotheses import Labellings
 from fairlib.learners import LEARNERS, ContextFTPL, Hedge, Remembering, fake_examples
-
-picks = st.sampled_from(["largest", "mildest", "random"])
-
-
-def hostile_run(seed, learner, pick, **options):
-    X, y, hypotheses, distance, rng = random_instance(seed)
-    spite = rng.choice([0, 0.3, 1])
-
-    def choose(probabilities):
-        rows = rng.integers(len(X), size=3)
-        return rows, np.where(rng.random(3) < spite, probabilities[rows] < 0.5, y[rows])
-
-    settings = fl.Settings(alpha=rng.choice([0, 0.1]), epsilon=0.15, batch_size=3, n_rounds=200, **options)
-    game = fl.Game(hypotheses, learner, Adversary(X, choose, sees_draws=False), settings, seed)
-    game.play(fl.SimulatedAuditor(distance, pick))
-    return game, fl.best_fair_policy(game, distance)
 
 
 def assert_holds(guarantee, game, best):
@@ -104,6 +91,74 @@ def test_inequality_2(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_inequality_3_with_many_draws(seed):
     assert_binds(ContextFTPL, seed, learning_rate=0.002, penalty=24)
+
+
+def with_seen_draws(game, n_people):
+    """Inequality (3) for a mixture that the adversary has seen."""
+    settings, learner = game.settings, game.learner
+    xi = bounds.mixture_deviation(settings, 0.05, n_people).value
+    price, budget, _ = guarantee_of(game)
+    more = settings.batch_size * settings.n_rounds * xi
+    return bounds.Guarantee(price - 2 * xi * learner.penalty, budget + more, settings)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_mixture_is_near_its_expected_policy_on_the_whole_population(seed):
+    """On labellings the expected policy is known: it is the Laplace distribution function of each cost."""
+    X = pd.DataFrame({"cell": range(40)})
+    settings = fl.Settings(batch_size=2, n_rounds=300, n_draws=100)
+    deviations = []
+
+    def most_misjudged(probabilities):
+        expected = laplace.cdf(-game.learner.online.oracle.cost_of_one * game.learner.rate)
+        deviations.append(np.abs(probabilities - expected))
+        rows = deviations[-1].argsort()[-2:]
+        return rows, probabilities[rows] < expected[rows]
+
+    game = fl.Game(
+        Labellings(lambda X: X.cell, 40), ContextFTPL, Adversary(X, most_misjudged), settings, seed
+    )
+    game.play(None)
+    xi = bounds.mixture_deviation(settings, 0.05, n_people=40).value
+    assert xi / 2 < np.max(deviations) <= xi
+    assert xi == pytest.approx(np.sqrt(np.log(2 * 40 * 300 / 0.05) / 200))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_as_many_draws_as_rounds_defeat_an_adversary_who_sees_them(seed):
+    X, hypotheses = listed([[1, 0], [0, 1]])
+    contrary = Adversary(X, lambda probabilities: ([0, 1], probabilities < 0.5))
+
+    def duel(n_draws):
+        settings = fl.Settings(batch_size=2, n_rounds=1000, n_draws=n_draws, learning_rate="theory")
+        return fl.Game(hypotheses, ContextFTPL, contrary, settings, seed).play(None)
+
+    many, few = duel(1000), duel(2)
+    regrets = [fl.best_fair_policy(game, MatrixDistance(1 - np.eye(2))).regret for game in (many, few)]
+    assert regrets[0] <= with_seen_draws(many, n_people=2).budget < regrets[1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_inequality_3_with_draws_that_the_adversary_sees(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(6) % 2
+    X, hypotheses = listed(y[:, None], always=False)
+    upper = np.triu(rng.random((6, 6)), 1) / 10
+    distance = MatrixDistance(upper + upper.T)
+    settings = fl.Settings(0.05, 0.4, 2, 1500, penalty=24, learning_rate=0.002, n_draws=1500)
+
+    def widest_pair(probabilities):
+        rows = probabilities.argsort()[[0, -1]]
+        return rows, y[rows]
+
+    def holds(learner):
+        game = fl.Game(hypotheses, learner, Adversary(X, widest_pair), settings, seed)
+        game.play(fl.SimulatedAuditor(distance))
+        price, budget, _ = with_seen_draws(game, n_people=6)
+        assert game.complaints and price > settings.batch_size
+        return fl.best_fair_policy(game, distance).regret + price * len(game.complaints) <= budget
+
+    assert holds(ContextFTPL) and not holds(deaf(ContextFTPL))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -50,6 +50,21 @@ def test_the_same_call_continues_a_record_to_its_end(name, tmp_path):
     assert call().record.verdicts == run.record.verdicts
 
 
+def test_a_students_sitting_goes_on_with_the_learner_that_it_began_with(tmp_path):
+    shutil.copytree(FOLDER / "room", tmp_path, dirs_exist_ok=True)
+    lesson = fl.classroom.Lesson()
+    begun = lesson.sitting("a student", tmp_path)
+    assert (begun.learner, len(begun.verdicts)) == ("remembering", 3)
+    assert all(played.audited for played in begun.game.log)
+    begun.judge(None)
+    lesson.sitting("another", tmp_path).judge(None)
+    records = fl.classroom.read_class(tmp_path, lesson.X, lesson.y).records
+    assert {name: (run.learner, len(run.verdicts)) for name, run in records.items()} == {
+        "a student": ("remembering", 4),
+        "another": ("rehearsing", 1),
+    }
+
+
 @pytest.mark.parametrize("name", ["teach", "repair", "scorecard", "ftpl"])
 def test_a_models_file_opens_and_can_be_saved_again(name, tmp_path):
     model = fl.load_model(FOLDER / f"{name}.json")

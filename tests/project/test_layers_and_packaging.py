@@ -16,7 +16,7 @@ from places import ROOT
 # Each imports only from those before it.
 SECOND_FLOOR = ["hypotheses", "game", "learners", "auditors", "evaluation", "baselines"]
 LAYERS = [
-    *["paper", "version", "_utils", "tables", *SECOND_FLOOR, "pages", "models", "estimators"],
+    *["paper", "rehearsal", "version", "_utils", "tables", *SECOND_FLOOR, "pages", "models", "estimators"],
     *[
         "sitting",
         "interview",
@@ -115,7 +115,7 @@ def tools_among(loaded):
     return {
         name
         for name in ours
-        if name.split(".")[0] not in [*SECOND_FLOOR, "paper", "estimators", "_utils", "version"]
+        if name.split(".")[0] not in [*SECOND_FLOOR, "paper", "rehearsal", "estimators", "_utils", "version"]
     } - {
         "tables",
         "data",
@@ -134,6 +134,7 @@ def test_the_second_floor_loads_none_of_the_tools():
     assert set().union(*(imports()[folder] for folder in SECOND_FLOOR)) <= {
         *SECOND_FLOOR,
         "paper",
+        "rehearsal",
         "_utils",
         "tables",
     }

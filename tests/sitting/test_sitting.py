@@ -21,7 +21,7 @@ def sitting(X, y, tmp_path):
     return sitting
 
 
-@pytest.mark.parametrize("learner", ["remembering", "hedge", "ftpl"])
+@pytest.mark.parametrize("learner", fl.learners.LEARNERS)
 def test_running_the_cell_again_continues(X, y, tmp_path, learner):
     first = fl.Sitting.teach(X, y, folder=tmp_path, learner=learner)
     for verdict in (widest, lambda _: None, widest):
@@ -54,6 +54,59 @@ def test_a_complaint_is_mended_and_reported(sitting):
     before, after = sitting.mending.before, sitting.mending.after
     assert after[0] - after[1] == pytest.approx(before[0] - before[1] - 0.1)
     assert sitting.unmet()[["now", "at the start", "constant"]].tolist() == [0, 1, 0]
+
+
+def rehearsing(X, y, folder, **options):
+    return fl.Sitting.teach(X, y, folder=folder, learner="rehearsing", **options)
+
+
+def test_with_reminders_every_complaint_narrows_its_gap_and_stays_met(X, y):
+    sitting = rehearsing(X, y, None)
+    for _ in range(6):
+        earlier = sitting.game.learner.rehearsals
+        sitting.judge(widest(sitting))
+        _, before, after, _, filed, _ = sitting.mending
+        assert after[0] - after[1] <= before[0] - before[1] - 0.075 + 1e-9
+        assert 1 <= filed <= 1 + sitting.game.learner.rehearsals - earlier
+        assert sitting.unmet()["now"] == 0
+
+
+def test_the_switch_is_saved_with_each_verdict_and_survives_an_undo(X, y, tmp_path):
+    sitting = rehearsing(X, y, tmp_path)
+    sitting.judge(widest(sitting))
+    assert sitting.mending.filed > 1
+    sitting.reminders = False
+    sitting.undo()
+    sitting.judge(widest(sitting))
+    assert sitting.mending.filed == 1 and sitting.unmet()["now"] == 1
+    assert not rehearsing(X, y, tmp_path).reminders
+
+    sitting.reminders = True
+    sitting.judge(None)
+    assert sitting.unmet()["now"] == 0  # the complaint was kept in the meantime
+    again = rehearsing(X, y, tmp_path)
+    assert again.reminders and (again.policy.weights == sitting.policy.weights).all()
+
+
+def test_a_trial_with_reminders_is_not_taken_for_one_without(X, y, tmp_path):
+    rehearsing(X, y, tmp_path, n_batches=3).simulate(lambda *_: None)
+    without = rehearsing(X, y, tmp_path, n_batches=3)
+    without.reminders = False
+    with pytest.warns(UserWarning, match="starts afresh"):
+        without.simulate(lambda *_: None)
+    assert not any(entry["reminders"] for entry in without.verdicts)
+
+
+def test_only_the_rehearsing_learner_has_a_switch(sitting):
+    with pytest.raises(ValueError, match="rehearsing"):
+        sitting.reminders = True
+
+
+def test_any_learner_continues_a_persons_sitting_and_no_programs(sitting, X, y, tmp_path):
+    assert rehearsing(X, y, tmp_path, n_batches=4, any_learner=True).path == sitting.path
+    assert rehearsing(X, y, tmp_path, n_batches=4).learner == "rehearsing"
+    fl.Sitting.teach(X, y, folder=tmp_path, n_batches=2).simulate(lambda *_: None)
+    assert rehearsing(X, y, tmp_path, n_batches=2, any_learner=True).learner == "rehearsing"
 
 
 def test_a_gap_too_small_is_explained_and_not_counted(sitting):
@@ -121,7 +174,7 @@ def test_a_persons_sitting_is_never_padded(sitting):
     ("damage", "cause"),
     [
         (lambda text: text[:500], "truncated"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer format 2"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "newer format 3"),
         (lambda text: text.replace('"seed": 0', '"seed": 1'), "damaged or edited"),
         (lambda text: "[]", "not a saved sitting"),
     ],

@@ -2,6 +2,7 @@ import re
 from contextlib import nullcontext
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -38,6 +39,33 @@ def test_a_whole_sitting(panel):
     assert panel.sitting.game.round == 1
     press(panel, "Start again")
     assert "Batch 1 of 2" in page(panel) and "earlier verdicts stay" in page(panel)
+
+
+def test_a_complaint_shows_its_fake_examples_with_reminders_and_without(X, y):
+    panel = fl.panel(fl.Sitting.teach(X, y, folder=None, learner="rehearsing"))
+    assert "to which we added reminders" in seen(panel)
+    choose(panel, 8, 0)
+    press(panel, "Treated unfairly")
+    rows, before, after, _, filed, _ = panel.sitting.mending
+    gaps = [np.subtract(*np.round(100 * chances)) for chances in (before, after)]
+    assert f"filed {filed} times . The gap went from {gaps[0]:.0f} to {gaps[1]:.0f} points" in seen(panel)
+    assert re.search(
+        f"Person {rows[0] + 1} should get a no.*Person {rows[1] + 1} should get a yes", seen(panel)
+    )
+    assert f"Reminders of them: {filed - 1}" in seen(panel)
+
+    press(panel, "Undo")
+    press(panel, "Switch reminders off")
+    choose(panel, 8, 0)
+    press(panel, "Treated unfairly")
+    assert "filed once" in seen(panel) and "Switch reminders on" in seen(panel)
+
+
+def test_the_remembering_learner_has_no_fake_examples_and_no_switch(panel):
+    choose(panel, 0, 8)
+    press(panel, "Treated unfairly")
+    assert "The gap went from" in seen(panel)
+    assert "fake" not in seen(panel) and "eminders" not in seen(panel)
 
 
 def test_a_sittings_ending_counts_in_100_and_gives_the_record(panel, X):

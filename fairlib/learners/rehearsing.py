@@ -1,0 +1,70 @@
+"""`Rehearsal` around Context-FTPL, with constants from a game's settings.
+
+The default penalty is C = max(2ε/ω, k/5). It does not rise with the complaints as Context-FTPL's does, since
+rehearsal already pushes as often as is needed, and heavier pushes would overshoot. The k/5 matters where ε is
+small or the batch is large. Without it, a hundred pushes may not undo the labels of one round.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..game import Settings
+from ..hypotheses import HypothesisClass
+from ..hypotheses.oracle import is_inexact
+from ..rehearsal import MARGIN, Rehearsal
+from .ftpl import ContextFTPL
+
+
+class Rehearsing(Rehearsal):
+    """The paper's learner, which we remind of old complaints. It needs an exact oracle and a separator.
+
+    It draws a few dozen complaints where Context-FTPL draws hundreds, and errs about a point more. It never
+    forgets a false complaint. With `learning_rate="theory"`, it has the rate and the penalty of chapter 8's
+    theorem.
+
+    Examples
+    --------
+    >>> import fairlib as fl
+    >>> data = fl.load_dataset("compas")
+    >>> auditor = fl.SimulatedAuditor(fl.RankDistance(data.X, data.relevant))
+    >>> game = fl.Game(fl.stumps(data.X), fl.learners.Rehearsing, fl.IID(data.X, data.y), fl.Settings())
+    >>> len(game.play(auditor).complaints) < 30 < game.learner.rehearsals  # in 2,000 rounds
+    True
+    """
+
+    reduction: ContextFTPL
+
+    def __init__(self, hypotheses: HypothesisClass, settings: Settings, rng: np.random.Generator) -> None:
+        if is_inexact(hypotheses):
+            raise ValueError(
+                "The rehearsing learner needs an exact oracle. A classifier's fit is not one, and its noise "
+                'would set off needless rehearsals. With a classifier, use learner="remembering", which is '
+                "OracleRemembering."
+            )
+        _, penalty = settings.constants(hypotheses, perturbed=True)
+        reduction = ContextFTPL(hypotheses, replace(settings, penalty=penalty), rng)
+        super().__init__(reduction, settings.alpha, settings.epsilon)
+        self._floor: float | None = None  # 2ε/ω, if the penalty is the default one
+        if settings.penalty is None and settings.learning_rate == "theory":
+            reduction.penalty *= MARGIN  # the theorem has the margin where chapter 6 has ε
+        elif settings.penalty is None:
+            self._floor = penalty
+            self.retune(1, settings.batch_size)
+
+    def retune(self, factor: float, batch_size: float) -> None:
+        """Multiply the learning rate by `factor`, and expect so many labels a round from now on."""
+        self.reduction.retune(factor, batch_size)
+        if self._floor is not None:
+            self._floor /= factor
+            self.reduction.penalty = max(self._floor, batch_size / 5)
+
+    @property
+    def rate(self) -> float:
+        """ω, the rate of the noise."""
+        return self.reduction.rate
+
+    @property
+    def oracle_calls(self) -> int:
+        """How many leaders have been drawn so far, for rounds and for rehearsals."""
+        return self.reduction.oracle_calls
