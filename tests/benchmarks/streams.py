@@ -22,6 +22,7 @@ ENTRIES = [
     ("remembering", {"learner": "remembering"}, 3),
     ("Hedge", {"learner": "hedge"}, 3),
     ("Context-FTPL", {"learner": "ftpl"}, 3),
+    ("rehearsing", {"learner": "rehearsing"}, 3),
     ("remembering, trees", {"learner": "remembering", "hypotheses": TREE}, 1),
     ("Context-FTPL, trees", {"learner": "ftpl", "hypotheses": TREE}, 1),
 ]

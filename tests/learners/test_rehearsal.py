@@ -165,6 +165,18 @@ def test_the_default_penalty_outweighs_large_batches_at_a_small_slack():
     assert model.game_.learner.rehearsals < 1000
 
 
+def test_on_easy_labels_a_sitting_ends_about_as_fair_as_with_a_projection():
+    X, y, distance = admissions()
+    betas = {"rehearsing": 0, "remembering": 0}
+    for seed in range(3):
+        sitting = fl.Sitting.teach(X, y, folder=None, seed=seed)
+        for learner in betas:
+            sitting.start_again(learner)
+            sitting.simulate(fl.SimulatedAuditor(distance))
+            betas[learner] += measure_beta(sitting.policy, X.iloc[sitting.held_out], distance, 0.2).value
+    assert betas["rehearsing"] < 1.3 * betas["remembering"]
+
+
 @pytest.mark.parametrize("estimator", [fl.AuditedClassifier, fl.OnlineClassifier])
 def test_a_classifier_is_refused_and_the_learner_that_serves_is_named(X, y, estimator):
     with pytest.raises(ValueError, match=r'exact oracle.*learner="remembering"'):
