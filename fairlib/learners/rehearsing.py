@@ -2,8 +2,10 @@
 
 The default penalty is C = max(2ε/ω, k/5). It does not rise with the complaints as Context-FTPL's does, since
 rehearsal already pushes as often as is needed, and heavier pushes would overshoot. The k/5 matters where ε is
-small or the batch is large. Without it, a hundred pushes may not undo the labels of one round. From a
-warm start, which is very sure of its rules, the 2 becomes a 4. These constants rest on measurements alone.
+small or the batch is large. Without it, a hundred pushes may not undo the labels of one round.
+
+A warm start halves the margin, since it is meant for a person, whose few verdicts should each go further.
+These constants rest on measurements alone.
 """
 
 from dataclasses import replace
@@ -13,7 +15,7 @@ import numpy as np
 from ..game import Settings
 from ..hypotheses import HypothesisClass
 from ..hypotheses.oracle import is_inexact
-from ..rehearsal import MARGIN, Rehearsal
+from ..rehearsal import Rehearsal
 from .ftpl import ContextFTPL
 
 
@@ -46,11 +48,13 @@ class Rehearsing(Rehearsal):
         _, penalty = settings.constants(hypotheses, perturbed=True)
         reduction = ContextFTPL(hypotheses, replace(settings, penalty=penalty), rng)
         super().__init__(reduction, settings.alpha, settings.epsilon)
+        if settings.start is not None:
+            self.margin /= 2
         self._floor: float | None = None  # the part of the default penalty that follows ω
         if settings.penalty is None and settings.learning_rate == "theory":
-            reduction.penalty *= MARGIN  # the theorem has the margin where chapter 6 has ε
+            reduction.penalty *= self.margin / self.epsilon  # the margin takes the place of ε
         elif settings.penalty is None:
-            self._floor = penalty if settings.start is None else 2 * penalty
+            self._floor = penalty
             self.retune(1, settings.batch_size)
 
     def retune(self, factor: float, batch_size: float) -> None:

@@ -15,7 +15,7 @@ from .downloads import RECORD, record_of
 from .screen import Screen, row, set_visible
 
 LEARNER_NAMES = {
-    "the paper's model, with our reminders": "rehearsing",
+    "the paper's model, with optional reminders": "rehearsing",
     "the paper's model (Context-FTPL)": "ftpl",
     "a model that forgets (Hedge)": "hedge",
     "a model that remembers": "remembering",

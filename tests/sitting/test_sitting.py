@@ -66,7 +66,7 @@ def test_with_reminders_every_complaint_narrows_its_gap_and_stays_met(X, y):
         earlier = sitting.game.learner.rehearsals
         sitting.judge(widest(sitting))
         _, before, after, _, filed, _ = sitting.mending
-        assert after[0] - after[1] <= before[0] - before[1] - 0.075 + 1e-9
+        assert after[0] - after[1] <= before[0] - before[1] - 0.1 * 7 / 8 + 1e-9
         assert 1 <= filed <= 1 + sitting.game.learner.rehearsals - earlier
         assert sitting.unmet()["now"] == 0
 
