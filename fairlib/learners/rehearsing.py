@@ -1,8 +1,9 @@
 """`Rehearsal` around Context-FTPL, with constants from a game's settings.
 
-The default penalty is C = max(2ε/ω, k/5). It does not rise with the complaints as Context-FTPL's does, since
-rehearsal already pushes as often as is needed, and heavier pushes would overshoot. The k/5 matters where ε is
-small or the batch is large. Without it, a hundred pushes may not undo the labels of one round.
+The default penalty is C = max(2ε/ω, min(k/5, 1/ω)). It does not rise with the complaints as Context-FTPL's
+does, since rehearsal already pushes as often as is needed. Where ε is small or the batch is large, a hundred
+pushes of 2ε/ω may not undo the labels of one round, so C is at least k/5. But a push of more than 1/ω would
+throw the gap to the other side.
 
 A warm start halves the margin, since it is meant for a person, whose few verdicts should each go further.
 These constants rest on measurements alone.
@@ -62,7 +63,7 @@ class Rehearsing(Rehearsal):
         self.reduction.retune(factor, batch_size)
         if self._floor is not None:
             self._floor /= factor
-            self.reduction.penalty = max(self._floor, batch_size / 5)
+            self.reduction.penalty = max(self._floor, min(batch_size / 5, 1 / self.rate))
 
     @property
     def rate(self) -> float:

@@ -201,6 +201,16 @@ def test_in_a_stream_only_the_default_penalty_follows_the_rate(X, penalty, batch
     assert (learner.rate, learner.penalty) == pytest.approx((0.05, expected))
 
 
+def test_a_flood_of_late_labels_does_not_make_a_rehearsal_overshoot(X, y):
+    online = fl.OnlineClassifier(learner="rehearsing").fit(X, y)
+    shown = online.predict_proba(X[:10])[:, 1]
+    pair = [shown.argmax(), shown.argmin()]
+    online.partial_fit(X[:10], verdict=pair, shown=shown)
+    rows = np.tile(np.arange(len(X)), 10)
+    chances = online.partial_fit(X.iloc[rows], y.iloc[rows]).predict_proba(X[:10])[:, 1]
+    assert 0 < np.subtract(*chances[pair]) < np.subtract(*shown[pair])
+
+
 def test_a_sweep_takes_it_by_name(X, y):
     model = fl.AuditedClassifier(by_age(X), hypotheses="stumps", n_rounds=100)
     runs = fl.run_sweep(model, X, y, {"learner": ["ftpl", "rehearsing"]}, seeds=1).set_index("learner")
