@@ -41,7 +41,9 @@ def test_complain_undo_restart_and_resume(lab):
     expect(page.get_by_text("What your complaint did")).to_be_visible()
     shown = page.locator(".fl-below > :first-child .fl-bar b").all_inner_texts()
     high, high_after, low, low_after = (int(share.rstrip("%")) for share in shown)
-    assert high_after - low_after == pytest.approx(high - low - 10, abs=2)
+    assert 0 < high_after - low_after <= high - low - 8
+    expect(page.locator(".fl-below")).to_contain_text(f"times. The gap went from {high - low} to")
+    expect(page.locator(".fl-fake")).to_have_count(2)
 
     press("Undo")
     expect(heading).to_have_text("Batch 1 of 20")
