@@ -141,9 +141,11 @@ class Sitting(Recorded[SittingRecord]):
         ids = None if ids is None else aligned("ids", ids, X)
         _, held_out = split_rows(len(X), seed, ids=ids)
         asked = hypotheses if ids is None or pd.Index(ids).is_unique else [hypotheses, held_out]
-        names = [learner, *LEARNERS] if any_learner else [learner]
-        requests = [_request(X, labels, auditor, name, settings, seed, asked) for name in names]
-        record = first_answered(requests, folder)
+        request = partial(_request, X, labels, auditor, settings=settings, seed=seed, model=asked)
+        record = request(learner)
+        if any_learner:
+            others = [request(name) for name in LEARNERS if name != learner]
+            record = first_answered([record, *others], folder)
         plan = partial(_warm_started, record, table, labels, held_out, hypotheses)
         return cls(*continued_or_begun(record, folder, plan), X, labels)
 
