@@ -38,6 +38,15 @@ def random_instance(seed, n=7):
     return Instance(X, rng.integers(2, size=n), hypotheses, MatrixDistance(upper + upper.T), rng)
 
 
+def look_alikes(seed, always=True):
+    """Six people whom the auditor finds alike, and a perfect rule that tells them apart."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(6) % 2
+    X, hypotheses = listed(y[:, None], always)
+    upper = np.triu(rng.random((6, 6)), 1) / 10
+    return Instance(X, y, hypotheses, MatrixDistance(upper + upper.T), rng)
+
+
 def hostile_run(seed, learner, pick, sees_draws=False, **options):
     """A game on a random instance, with some labels against the policy, and its best fair policy."""
     X, y, hypotheses, distance, rng = random_instance(seed)

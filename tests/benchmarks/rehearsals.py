@@ -1,7 +1,6 @@
 """The rehearsing learner, beside the learner that it wraps and the one that projects."""
 
 import time
-from collections.abc import Iterator
 
 import numpy as np
 import oracles
@@ -9,6 +8,7 @@ import pandas as pd
 from instances import admissions
 from reference import NAMES, SEEDS
 from sklearn.datasets import load_digits
+from speed import Figures
 
 import fairlib as fl
 from fairlib.evaluation import measure_beta
@@ -20,7 +20,6 @@ from fairlib.tables import split_rows
 TABLES = [*NAMES, "admissions", *oracles.OTHERS, "digits"]
 RIVALS = ["ftpl", "rehearsing", "remembering"]
 HORIZONS = [200, 800, 3200, 12_800]
-Figures = Iterator[tuple[str, float]]
 
 
 def table(name: str) -> tuple[pd.DataFrame, pd.Series, fl.RankDistance]:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from instances import deaf, hostile_run, listed, picks, random_instance, seeds, two_people
+from instances import deaf, hostile_run, listed, look_alikes, picks, random_instance, seeds, two_people
 from scipy.stats import laplace
 
 import fairlib as fl
@@ -67,11 +67,8 @@ def test_the_guarantees_hold_against_hostile_labels(seed, learner, pick, rate):
 
 def assert_binds(learner, seed, **constants):
     """A perfect rule tells apart people who are alike, and a complaint costs more than that rule can gain."""
-    rng = np.random.default_rng(seed)
-    y = rng.permutation(6) % 2
-    X, hypotheses = listed(y[:, None])
-    upper = np.triu(rng.random((6, 6)), 1) / 10
-    auditor = fl.SimulatedAuditor(MatrixDistance(upper + upper.T), "random")
+    X, y, hypotheses, distance, _ = look_alikes(seed)
+    auditor = fl.SimulatedAuditor(distance, "random")
     settings = fl.Settings(0.05, 0.4, batch_size=2, n_rounds=3000, **constants)
 
     def check(player):
@@ -140,11 +137,7 @@ def test_as_many_draws_as_rounds_defeat_an_adversary_who_sees_them(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_inequality_3_with_draws_that_the_adversary_sees(seed):
-    rng = np.random.default_rng(seed)
-    y = rng.permutation(6) % 2
-    X, hypotheses = listed(y[:, None], always=False)
-    upper = np.triu(rng.random((6, 6)), 1) / 10
-    distance = MatrixDistance(upper + upper.T)
+    X, y, hypotheses, distance, _ = look_alikes(seed, always=False)
     settings = fl.Settings(0.05, 0.4, 2, 1500, penalty=24, learning_rate=0.002, n_draws=1500)
 
     def widest_pair(probabilities):

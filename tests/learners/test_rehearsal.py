@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from instances import admissions, by_age, hostile_run, listed, picks, seeds, two_people
+from instances import admissions, by_age, hostile_run, look_alikes, picks, seeds, two_people
 from sklearn.tree import DecisionTreeClassifier
 
 import fairlib as fl
-from fairlib.auditors import MatrixDistance
 from fairlib.evaluation import bounds, measure_beta
 from fairlib.game import FixedSequence
 from fairlib.hypotheses import Labellings
@@ -79,11 +78,7 @@ def test_inequalities_2_and_3_hold_with_rehearsals(seed, reduction, pick, rate):
 @pytest.mark.parametrize(("reduction", "rate", "penalty"), [(Hedge, 0.02, 5), (ContextFTPL, 0.005, 5)])
 @pytest.mark.parametrize("seed", range(2))
 def test_those_inequalities_forbid_rehearsals_that_teach_nothing(reduction, rate, penalty, seed):
-    rng = np.random.default_rng(seed)
-    y = rng.permutation(6) % 2
-    X, hypotheses = listed(y[:, None], always=False)
-    upper = np.triu(rng.random((6, 6)), 1) / 10
-    distance = MatrixDistance(upper + upper.T)
+    X, y, hypotheses, distance, rng = look_alikes(seed, always=False)
     settings = fl.Settings(0.05, 0.4, 2, 500, penalty, rate)
 
     class Idle(Rehearsal):
