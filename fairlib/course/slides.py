@@ -21,6 +21,7 @@ from ..pages import asset, render_verbatim
 from .runner import course_notebooks
 
 LECTURES = sorted(Path(str(files("fairlib.lectures"))).glob("*.md"))
+PICTURES = Path(str(files("fairlib.course") / "pictures"))  # of the screens
 FIGURE = re.compile(r"!\[\]\((\w+)\)")
 # These go into each page, which then needs no network and no other file.
 REVEAL = "sphinx-revealjs", "sphinx_revealjs/_static/revealjs"

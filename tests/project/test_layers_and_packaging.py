@@ -19,6 +19,7 @@ LAYERS = [
     *["paper", "rehearsal", "version", "_utils", "tables", *SECOND_FLOOR, "pages", "models", "estimators"],
     *[
         "sitting",
+        "explorable",
         "interview",
         "report",
         "sweep",

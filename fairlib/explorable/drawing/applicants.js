@@ -1,0 +1,109 @@
+// The third stage: the reader judges real applicants, and watches people whom she never sees.
+
+function drawApplicants(view, { chosen, stopped }) {
+  if (stopped || view.round === view.n_rounds) return ending(view);
+  const order = view.chances.map((_, i) => i).sort((i, j) => view.chances[j] - view.chances[i]);
+  const name = (i) => LETTERS[order.indexOf(i)];
+  const columns = Object.keys(view.people[0]);
+  const row = (i) => {
+    const other = view.people[chosen.find((each) => each !== i)];
+    const comparing = chosen.length === 1 || chosen.includes(i);
+    const facts = columns.map((column) => {
+      const value = view.people[i][column];
+      return html`<span class="${comparing && other?.[column] === value && "same"}"><small>${column} </small>${value} </span>`;
+    });
+    const card = html`<b class="letter">${name(i)} </b>${bar(view.chances[i], percent(view.chances[i]))}${facts}`;
+    return button(card, ["choose", i], { pressed: chosen.includes(i), kind: "applicant" });
+  };
+  return html`<div class="stage heading">
+      <div>${story(chosen.length ? comparison(view, chosen, name) : storyOfApplicants(view))}${mending(view)}</div>
+      ${unseen(view, 120)}
+    </div>
+    <div class="batch">
+      <div class="applicant titles" aria-hidden="true"><span></span><span>chance of a loan</span>${columns.map((column) => html`<span>${column}</span>`)}</div>
+      ${order.map(row)}
+    </div>
+    <div class="actions">
+      ${verdictButtons(chosen)}
+      <span class="lesser">
+        ${button("Undo", ["act", "undo"], { off: !view.round })}
+        ${button(`Switch reminders ${view.reminding ? "off" : "on"}`, ["act", "switch_reminders"])}
+        ${button("See the result", ["stop", true], { off: !view.round })}
+      </span>
+    </div>`;
+}
+
+function bar(share, words, kind = "") {
+  return html`<span class="bar ${kind}"><span><i style="width:${100 * share}%"></i></span><b>${words} </b></span>`;
+}
+
+function storyOfApplicants({ round, n_rounds, n_rules, last, filings }) {
+  const title = `Batch ${round + 1} of ${n_rounds}: is any pair treated unfairly?`;
+  if (!last)
+    return [title, `The paper's learner has studied 700 real German loans, and mixes ${n_rules} rules. It is accurate, and knows nothing
+      of fairness. We have added reminders: it files your complaints again by itself until they are met.`];
+  if (!last.complaint) return [title, "You found no unfair pair in the last batch, so it brought only real examples."];
+  const [before, after] = [last.before, last.after].map((chances) => pointsApart(...chances.slice(-2)));
+  const filed = filings.at(-1) === 1 ? "once" : `${filings.at(-1)} times`;
+  return [title, html`Your complaint became two fake examples, which were filed ${filed}. <b>The gap went from ${before} to ${signed(after)} points.</b>`];
+}
+
+function mending({ last, round }) {
+  const example = (position, who) => html`<span class="example fake">fake: <b>${last.labels.at(position) ? "yes" : "no"}</b>
+    <small>${who}: ${percent(last.before.at(position))} → ${percent(last.after.at(position))}</small></span>`;
+  return html`<div class="mending" data-key="${round}">${last?.complaint && [example(-2, "the favoured"), example(-1, "the other")]}</div>`;
+}
+
+// Each person keeps a place, by the chance at the start, and trails a line from that chance to the present one.
+function unseen({ unseen: { before, after, labels } }, height, width = 340) {
+  const order = before.map((_, i) => i).sort((i, j) => before[i] - before[j]);
+  const y = (chance) => (height - 8 - (height - 16) * chance).toFixed(1);
+  const people = order.map((i, rank) => {
+    const x = (40 + ((width - 45) * rank) / order.length).toFixed(1);
+    return html`<g class="${labels[i] ? "repaid" : "defaulted"}">
+      <path d="M0 0V1" style="transform:translate(${x}px,${y(before[i])}px) scaleY(${(y(after[i]) - y(before[i])).toFixed(1)})"/>
+      <circle r="${height / 75}" style="transform:translate(${x}px,${y(after[i])}px)"/></g>`;
+  });
+  const levels = [0, 0.5, 1].map((level) => html`<path class="axis" d="M38 ${y(level)}H${width}"/>
+    <text x="34" y="${+y(level) + 4}" text-anchor="end">${percent(level)}</text>`);
+  return html`<figure class="unseen">
+    <svg viewBox="0 0 ${width} ${height}" role="img" aria-label="The chances of ${order.length} unseen applicants, at the start and now">${levels}${people}</svg>
+    <figcaption>The chances of ${order.length} people whom you never see, and how far each has moved.
+      <span><i class="key repaid"></i>repaid</span> <span><i class="key defaulted"></i>did not</span></figcaption>
+  </figure>`;
+}
+
+function ending(view) {
+  const { scores, unseen: { before, after }, furthest: { position, person } } = view;
+  const names = {
+    "at the start": "Before your verdicts",
+    now: "After your verdicts",
+    "cautious policy": "No auditor: nearly the same chance for all",
+    constant: "No auditor: a loan for everybody",
+  };
+  const rows = Object.entries(names).map(([policy, words]) => html`<tr class="${policy === "now" && "yours"}">
+    <th scope="row">${words}</th>
+    <td>${bar(2 * scores[policy].error, percent(scores[policy].error, 1))}</td>
+    <td>${bar(2 * scores[policy].beta, percent(scores[policy].beta, 1), "violations")}</td></tr>`);
+  const [start, now, cautious] = ["at the start", "now", "cautious policy"].map((policy) => scores[policy].error);
+  const facts = Object.entries(person).map(([column, value]) => `${column}: ${value}`);
+  return html`<div class="stage heading" data-key="ending">${story([
+      `After ${count(view.round, "verdict")}, an unseen person's chance has moved by ${count(points(view.mean_move), "point")} on average`,
+      `You made ${count(view.filings.length, "complaint")}. The learner can only move weight between general rules, so they reach everybody.
+      Its error went from ${percent(start, 1)} to ${percent(now, 1)}, which is ${now < cautious ? "still" : "not"} below the
+      ${percent(cautious, 1)} of a cautious policy that needs no auditor.`,
+    ])}</div>
+    <div class="stage ending">
+      <div>${unseen(view, 230, 400)}</div>
+      <div>
+        <table><tr><td></td><th scope="col">Wrong decisions</th><th scope="col">Unfair pairs*</th></tr>${rows}</table>
+        <p class="hint">*By the distance of a simulated auditor, since nobody can know yours.</p>
+        <p><b>One person went from ${percent(before[position])} to ${percent(after[position])}</b>, the furthest of all.
+          <span class="hint">${facts.join("; ")}.</span></p>
+      </div>
+    </div>
+    <div class="actions"><span class="verdicts">
+      ${view.round < view.n_rounds ? button("Go on judging", ["stop", false], { kind: "leading" }) : button("Undo", ["act", "undo"])}
+      ${button("Start again", ["act", "start_again"])}
+    </span></div>`;
+}
