@@ -11,10 +11,13 @@ COURSE := $(BIN)/fairlib-course
 BUILD := build
 LOWEST := build/lowest/.installed
 SOURCE = $(BUILD)/book-source
+BOOK = $(BUILD)/book
+# For the links to the code, Binder and Colab: owner/name, as on GitHub.
+book site: export REPOSITORY ?= $(or $(GITHUB_REPOSITORY),$(shell git config remote.origin.url))
 # A stamp file for each extra that has been installed.
 with = $(ENV)/.installed-$(1)
 
-.PHONY: help lab play room study run figures student slides book test quick lowest install lint bench refresh
+.PHONY: help lab play room study run figures student slides book site npm pictures test quick lowest install lint bench refresh
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -43,16 +46,29 @@ student: $(call with,course) ## Write an edition without solutions or outputs to
 slides: $(call with,slides) ## Build the three lectures, with their notes, into build/slides
 	$(COURSE) slides
 
-book: $(call with,book) ## Build the course and the API reference as a site in build/book
-	rm -rf "$(SOURCE)" "$(BUILD)/book"
+book: $(call with,book) ## Build the course and the API reference as a book in build/book
+	rm -rf "$(SOURCE)" "$(BOOK)"
 	mkdir -p "$(SOURCE)/data"
 	cp -R README.md CHANGELOG.md LICENSE docs notebooks book/. "$(SOURCE)"
 	$(COURSE) copy --student "$(SOURCE)/.student" >/dev/null
 	cp "$(SOURCE)/.student/problem_set.ipynb" "$(SOURCE)/notebooks"  # without its marking guide
 	cp data/README.md "$(SOURCE)/data"
 	cp -R fairlib "$(SOURCE)"  # for the links to the paper's files
-	$(BIN)/sphinx-build -q -W --keep-going -d "$(SOURCE)/.doctrees" "$(SOURCE)" "$(BUILD)/book"
-	@echo "Open $(BUILD)/book/index.html"
+	PYTHONPATH=book $(BIN)/sphinx-build -q -W --keep-going $(TAGS) -d "$(SOURCE)/.doctrees" "$(SOURCE)" "$(BOOK)"
+	@$(if $(TAGS),,echo "Open $(BOOK)/index.html")
+
+site: npm $(call with,slides) ## Build the book, the lectures and the explorable into build/site; it needs npm
+	@$(MAKE) --no-print-directory book BOOK="$(BUILD)/site" TAGS="-t site"
+	OMP_NUM_THREADS=1 PYTHONPATH=book $(BIN)/python book/site/build.py "$(BUILD)/site"
+	@echo "Serve it with:  $(PYTHON) -m http.server --bind 127.0.0.1 --directory $(BUILD)/site"
+	@echo "Then open http://127.0.0.1:8000/ for the course, or http://127.0.0.1:8000/play/ for the explorable."
+
+npm:
+	@command -v npm >/dev/null || { echo "make site needs npm, to fetch Pyodide. It comes with Node.js." \
+		"Without it, make book and make slides still work, with pictures in place of the explorable."; exit 1; }
+
+pictures: $(call with,dev) ## Take the pictures of the screens again; it needs Chromium
+	PYTHONPATH=tests $(BIN)/python -m browser.pictures
 
 test: $(call with,dev) ## Run all the tests, which also execute every notebook
 	$(BIN)/pytest -n auto $(ARGS)
@@ -90,4 +106,4 @@ $(LOWEST): pyproject.toml | $(BIN)/uv
 $(call with,%): pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
 		$(if $(filter .venv,$(ENV)),-c constraints.txt) -e ".$(if $(filter-out course,$*),[$*])"
-	@touch $@ $(if $(filter dev,$*),$(call with,book))  # the dev extra holds the book's
+	@touch $@ $(if $(filter dev,$*),$(call with,book) $(call with,slides))  # the dev extra holds those

@@ -1,11 +1,12 @@
 """Sphinx's settings. `make book` gathers the sources into one folder, and builds there."""
 
-import re
-from itertools import groupby
 from typing import Any
 
-import nbformat
+from chapters import as_page
 from docutils import nodes
+from hosts import ADDRESS
+
+from fairlib.course.screens import PICTURES
 
 project = html_title = "Metric-Free Fairness"
 author = "The Metric-Free Fairness contributors"
@@ -14,8 +15,18 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-ma
 include_patterns = ["*.md", "api.rst", "*/README.md", "docs/*.md", "notebooks/*_*.ipynb"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {"navbar_persistent": []}  # the sidebar already has a search box
-html_static_path, html_css_files = ["static"], ["course.css"]
-myst_enable_extensions = ["dollarmath"]
+if ADDRESS:
+    html_theme_options |= {"repository_url": ADDRESS, "use_repository_button": True}
+html_static_path = ["static", str(PICTURES)]
+html_css_files = ["course.css"]
+if "site" in tags:  # noqa: F821 (Sphinx provides it)
+    html_js_files = [("../play/live.js", {"type": "module"})]
+myst_enable_extensions = ["dollarmath", "substitution"]
+myst_substitutions = {
+    "repository": f"at <{ADDRESS}>" if ADDRESS else "in the folder from which this book was built"
+}
+nb_code_prompt_show = "Show the code"
+nb_code_prompt_hide = "Hide the code"
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # the notebooks are stored with their outputs
 autodoc_member_order = "bysource"
@@ -31,30 +42,6 @@ def leave_formulas_alone(app: Any, document: nodes.document) -> None:
         formula["no-wrap"] = True
 
 
-def one_fold_an_exercise(app: Any, page: str, source: list[str]) -> None:
-    """A page cannot check an answer. So the checks go, and a solution's code and words share one fold."""
-    if not page.startswith("notebooks/"):
-        return
-    notebook, cells = nbformat.reads(source[0], 4), []
-    kept = [cell for cell in notebook.cells if "self-check" not in cell.metadata.get("tags", [])]
-    for solves, run in groupby(kept, lambda cell: "solution" in cell.metadata.get("tags", [])):
-        if solves:
-            parts = ["<details><summary>Show the solution</summary>", *map(as_markdown, run), "</details>"]
-            run = [nbformat.v4.new_markdown_cell("\n\n".join(parts))]
-        cells += run
-    notebook.cells = cells
-    source[0] = nbformat.writes(notebook)
-
-
-def as_markdown(solution: Any) -> str:
-    if solution.cell_type == "markdown":
-        return re.sub(r"<details><summary>.*</summary>|</details>", "", solution.source)
-    code = re.sub(r"# Solution\n@.*\n", "", solution.source)
-    outputs = [each.get("text") or each.data["text/plain"] for each in solution.outputs]
-    printed = re.sub(r"Our solution: .*\n", "", "".join(outputs))
-    return f"```python\n{code}\n```" + (f"\n\n```text\n{printed}\n```" if printed else "")
-
-
 def keep_colons(app: Any, what: str, name: str, member: Any, options: Any, lines: list[str]) -> None:
     """Napoleon takes the words before a property's first colon for its type. So we give it an empty type."""
     if what in ("property", "attribute") and lines and ":" in lines[0]:
@@ -62,6 +49,6 @@ def keep_colons(app: Any, what: str, name: str, member: Any, options: Any, lines
 
 
 def setup(app: Any) -> None:
-    app.connect("source-read", one_fold_an_exercise)
+    app.connect("source-read", as_page)
     app.connect("doctree-read", leave_formulas_alone)
     app.connect("autodoc-process-docstring", keep_colons, priority=400)  # before Napoleon

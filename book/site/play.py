@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 import fairlib
-from fairlib.course.slides import PICTURES
+from fairlib.course.screens import PICTURES
 from fairlib.explorable import Explorable
 from fairlib.explorable.cast import cast
 from fairlib.widgets.explorable_screen import script
@@ -23,8 +23,21 @@ PYODIDE = "pyodide@314.0.7"
 NUMPY = "numpy==2.6.0"
 PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 # What `import fairlib.explorable` loads.
-NEEDED = ["__init__", "version", "rehearsal", "_utils/__init__", "_utils/migrations", "paper/*", "explorable/*"]
-DOWNLOADS = ["pyodide/interpreter", "pyodide/python_stdlib.zip", "numpy.zip", "fairlib.zip"]  # as in worker.js
+NEEDED = [
+    "__init__",
+    "version",
+    "rehearsal",
+    "_utils/__init__",
+    "_utils/migrations",
+    "paper/*",
+    "explorable/*",
+]
+DOWNLOADS = [
+    "pyodide/interpreter",
+    "pyodide/python_stdlib.zip",
+    "numpy.zip",
+    "fairlib.zip",
+]  # as in worker.js
 
 
 def write_play(folder: Path) -> None:
@@ -57,7 +70,9 @@ def fetch_pyodide(folder: Path) -> None:
         (package,) = Path(scratch).glob("*.tgz")
         with tarfile.open(package) as archive:
             for name in ["pyodide.mjs", "pyodide.asm.mjs", "python_stdlib.zip", "pyodide-lock.json"]:
-                (folder / name.replace(".mjs", ".js")).write_bytes(archive.extractfile(f"package/{name}").read())
+                (folder / name.replace(".mjs", ".js")).write_bytes(
+                    archive.extractfile(f"package/{name}").read()
+                )
             interpreter = archive.extractfile("package/pyodide.asm.wasm").read()
     (folder / "interpreter").write_bytes(gzip.compress(interpreter, compresslevel=6))
 

@@ -1,7 +1,7 @@
 """Build the lectures. Their text is in Markdown files, and their figures are those that the notebooks store.
 
 In a lecture's file, a line of three hyphens parts the slides, "Notes:" opens what the lecturer says, and
-`![](name)` stands for the figure of that name.
+`![](name)` stands for the figure, or the stage of the explorable, of that name.
 """
 
 import io
@@ -19,9 +19,9 @@ from PIL import Image
 
 from ..pages import asset, render_verbatim
 from .runner import course_notebooks
+from .screens import PICTURES, STAGES, picture_of
 
 LECTURES = sorted(Path(str(files("fairlib.lectures"))).glob("*.md"))
-PICTURES = Path(str(files("fairlib.course") / "pictures"))  # of the screens
 FIGURE = re.compile(r"!\[\]\((\w+)\)")
 # These go into each page, which then needs no network and no other file.
 REVEAL = "sphinx-revealjs", "sphinx_revealjs/_static/revealjs"
@@ -45,8 +45,8 @@ def stored_figures() -> dict[str, Any]:
     return {output.metadata.figure: output for output in outputs if "figure" in output.get("metadata", {})}
 
 
-def write_slides(folder: Path) -> None:
-    """Write each lecture as one HTML file."""
+def write_slides(folder: Path, live: str | None = None) -> None:
+    """Write each lecture as one HTML file. `live` is the address of the script that runs the explorable."""
     styles = [_packaged(*REVEAL, "dist/reveal.css"), asset("fairlib.course", "slides.css")]
     scripts = {
         "reveal": _packaged(*REVEAL, "dist/reveal.js"),
@@ -55,15 +55,18 @@ def write_slides(folder: Path) -> None:
     }
     figures = stored_figures()
 
+    def shown(name: re.Match[str]) -> str:
+        return _stage(name[1]) if name[1] in STAGES else _picture(figures[name[1]])
+
     def as_html(text: str) -> Markup:
-        return Markup(markdown2html_mistune(FIGURE.sub(lambda name: _picture(figures[name[1]]), text)))
+        return Markup(markdown2html_mistune(FIGURE.sub(shown, text)))
 
     folder.mkdir(parents=True, exist_ok=True)
     for path in LECTURES:
         slides = read_lecture(path)
         title = slides[0].text.splitlines()[0].lstrip("# ")
         page = render_verbatim(
-            "lecture.html", title=title, slides=slides, as_html=as_html, styles=styles, **scripts
+            "lecture.html", title=title, slides=slides, as_html=as_html, styles=styles, live=live, **scripts
         )
         (folder / f"{path.stem}.html").write_text(page, encoding="utf-8")
 
@@ -76,6 +79,14 @@ def _picture(figure: Any) -> str:
     whole.crop((0, top, whole.width, whole.height)).save(cropped, "png")
     tag = Markup('<figure><img src="data:image/png;base64,{}" alt="{}"></figure>')
     return tag.format(b64encode(cropped.getvalue()).decode(), figure.data["text/plain"])
+
+
+def _stage(name: str) -> str:
+    png = b64encode((PICTURES / f"{name}.png").read_bytes()).decode()
+    advice = (
+        "This is a picture. To play on this slide, build the site with <code>make site</code>, and serve it."
+    )
+    return picture_of(name, f"data:image/png;base64,{png}", advice)
 
 
 def _packaged(package: str, folder: str, name: str) -> Markup:

@@ -1,4 +1,4 @@
-"""The third stage. It is chapter 3's sitting: twenty batches of real applicants, and a learner that rehearses."""
+"""The third stage. It is chapter 3's sitting: twenty batches of applicants, and a rehearsing learner."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What the stages share: people who are known by their votes, and a game in which the reader is the auditor."""
+"""What the stages share: people, rules and learners, and a game in which the reader is the auditor."""
 
 from abc import ABC, abstractmethod
 from copy import deepcopy
@@ -38,7 +38,7 @@ class Stage:
 
 
 class JudgedStage(Stage, ABC):
-    """A stage on which the reader gives the verdicts. It keeps the game as it stood after each, for `undo`."""
+    """A stage on which the reader gives the verdicts. For `undo`, it keeps the game after each."""
 
     def __init__(self, cast: dict[str, Any]) -> None:
         super().__init__(cast)

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from fairlib.course.editions import for_students
 from fairlib.course.runner import find_notebook
@@ -42,7 +42,8 @@ class Lab:
         last = max(
             i
             for i, cell in enumerate(notebook.cells)
-            if cell.cell_type == "code" and re.search(r"(explore|fl\.panel|next_step)\(", cell.source)
+            if cell.cell_type == "code"
+            and re.search(r"(explorable|explore|fl\.panel|next_step)\(", cell.source)
         )
         del notebook.cells[last + 1 :]
         defaults = next(cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
@@ -138,6 +139,12 @@ def jupyter_lab(folder: Path, browser: Browser) -> Iterator[Lab]:
     offline = ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
     with closing(Server(folder, sys.executable, "-m", "jupyterlab", *arguments, *offline)) as server:
         yield Lab(server.visit(browser, viewport={"width": 1366, "height": 900}), folder, server.url, token)
+
+
+def press(screen: Locator, label: str) -> None:
+    """Press a button of the explorable, and wait for Python's answer."""
+    screen.get_by_role("button", name=label, exact=True).click()
+    screen.locator("section[aria-busy=false]").wait_for()
 
 
 def wait_for_keys(page: Page) -> None:

@@ -16,7 +16,7 @@ function drawApplicants(view, { chosen, stopped }) {
     return button(card, ["choose", i], { pressed: chosen.includes(i), kind: "applicant" });
   };
   return html`<div class="stage heading">
-      <div>${story(chosen.length ? comparison(view, chosen, name) : storyOfApplicants(view))}${mending(view)}</div>
+      <div>${story(chosen.length ? comparison(view, chosen, name) : storyOfApplicants(view))}${chosen.length ? "" : mending(view)}</div>
       ${unseen(view, 120)}
     </div>
     <div class="batch">
@@ -40,8 +40,8 @@ function bar(share, words, kind = "") {
 function storyOfApplicants({ round, n_rounds, n_rules, last, filings }) {
   const title = `Batch ${round + 1} of ${n_rounds}: is any pair treated unfairly?`;
   if (!last)
-    return [title, `The paper's learner has studied 700 real German loans, and mixes ${n_rules} rules. It is accurate, and knows nothing
-      of fairness. We have added reminders: it files your complaints again by itself until they are met.`];
+    return [title, `The paper's learner mixes ${n_rules} rules, and has studied real German loans, but not fairness.
+      We have added reminders: it files each complaint again until the gap has narrowed. Choose two rows to compare.`];
   if (!last.complaint) return [title, "You found no unfair pair in the last batch, so it brought only real examples."];
   const [before, after] = [last.before, last.after].map((chances) => pointsApart(...chances.slice(-2)));
   const filed = filings.at(-1) === 1 ? "once" : `${filings.at(-1)} times`;
@@ -68,7 +68,7 @@ function unseen({ unseen: { before, after, labels } }, height, width = 340) {
     <text x="34" y="${+y(level) + 4}" text-anchor="end">${percent(level)}</text>`);
   return html`<figure class="unseen">
     <svg viewBox="0 0 ${width} ${height}" role="img" aria-label="The chances of ${order.length} unseen applicants, at the start and now">${levels}${people}</svg>
-    <figcaption>The chances of ${order.length} people whom you never see, and how far each has moved.
+    <figcaption>${order.length} people whom you never see, lined up by their first chances. A trail shows how far one has moved.
       <span><i class="key repaid"></i>repaid</span> <span><i class="key defaulted"></i>did not</span></figcaption>
   </figure>`;
 }
@@ -78,8 +78,8 @@ function ending(view) {
   const names = {
     "at the start": "Before your verdicts",
     now: "After your verdicts",
-    "cautious policy": "No auditor: nearly the same chance for all",
-    constant: "No auditor: a loan for everybody",
+    "cautious policy": "Cautious policy",
+    constant: "A loan for everybody",
   };
   const rows = Object.entries(names).map(([policy, words]) => html`<tr class="${policy === "now" && "yours"}">
     <th scope="row">${words}</th>
@@ -91,7 +91,7 @@ function ending(view) {
       `After ${count(view.round, "verdict")}, an unseen person's chance has moved by ${count(points(view.mean_move), "point")} on average`,
       `You made ${count(view.filings.length, "complaint")}. The learner can only move weight between general rules, so they reach everybody.
       Its error went from ${percent(start, 1)} to ${percent(now, 1)}, which is ${now < cautious ? "still" : "not"} below the
-      ${percent(cautious, 1)} of a cautious policy that needs no auditor.`,
+      ${percent(cautious, 1)} of the cautious policy, which gives everybody nearly the same chance and needs no auditor.`,
     ])}</div>
     <div class="stage ending">
       <div>${unseen(view, 230, 400)}</div>

@@ -44,18 +44,23 @@ function cutOff(cut) {
   return html`<g class="cut"><polygon points="${outline(piece)}"/><polyline pathLength="1" points="${outline(edge)}"/></g>`;
 }
 
+function charge({ losses, complaint }, rule) {
+  return count(losses[rule], complaint ? "weighted mistake" : "mistake");
+}
+
 function triangle(view, { beneath, above, caption }) {
   const weights = view.path.at(-1);
   const corners = view.rules.map((name, rule) => {
     const [x, y] = CORNERS[rule];
-    const [dx, dy, anchor] = [[-30, 25, "start"], [30, 25, "end"], [14, 5, "start"]][rule];
+    const [dx, dy, anchor] = [[-40, 24, "start"], [40, 24, "end"], [15, 5, "start"]][rule];
     return html`<circle class="rule-${rule}" cx="${x}" cy="${y}" r="7"/>
-      <text x="${x + dx}" y="${y + dy}" text-anchor="${anchor}">${name}: <tspan>${percent(weights[rule])}</tspan></text>`;
+      <text x="${x + dx}" y="${y + dy}" text-anchor="${anchor}">${name}: <tspan>${percent(weights[rule])}</tspan></text>
+      <text class="charge" x="${x + dx + (rule === 2 ? 9 : 0)}" y="${y + dy + 16}" text-anchor="${anchor}">${view.last && charge(view.last, rule)}</text>`;
   });
   const [x, y] = place(weights);
   const spoken = view.rules.map((name, rule) => `${name} ${percent(weights[rule])}`);
   return html`<figure class="triangle">
-    <svg viewBox="0 0 340 264" role="img" aria-label="The triangle of policies. The weights are ${listed(spoken)}.">
+    <svg viewBox="0 0 340 278" role="img" aria-label="The triangle of policies. The weights are ${listed(spoken)}.">
       <pattern id="hatch" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(20)">
         <rect width="7" height="7"/><line x1="3" x2="3" y2="7"/>
       </pattern>

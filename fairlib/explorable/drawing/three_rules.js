@@ -4,7 +4,7 @@ function drawThreeRules(view, { chosen }) {
   const round = view.path.length - 1;
   const caption = view.cuts.length
     ? html`<i class="key hatched"></i>If you are right, no fair policy lies here.`
-    : html`<i class="key policy"></i>The policy. The nearer a corner, the more that rule weighs.`;
+    : html`<i class="key policy"></i>The policy lies nearest to its heaviest rule.`;
   return html`${story(storyOfThreeRules(view, chosen))}
     <div class="stage">
       <div>${fivePeople(view, chosen, true)}${examples(view.last, round)}</div>
@@ -30,7 +30,9 @@ function verdictButtons(chosen) {
 // Each example stands under the person whom it is about.
 function examples(last, round) {
   if (!last)
-    return html`<p class="examples hint">Each round, the examples that the learner is given will appear here.</p>`;
+    return html`<div class="examples first"><p class="hint">The bank draws one of three rules at random, and follows it.
+      So a chance is the total weight of the rules that say yes: <span><i class="key rule-1"></i>age > 25</span> and
+      <span><i class="key rule-2"></i>months ≤ 12</span>. The third never lends.</p></div>`;
   const example = (position, person, kind) => html`<span class="example ${kind}" style="grid-column:${person + 1}">
     ${kind}: <b>${last.labels[position] ? "yes" : "no"}</b> <small>weight ${last.weights[position]}</small></span>`;
   const { higher, lower } = last.complaint ?? {};
@@ -46,23 +48,23 @@ function storyOfThreeRules(view, chosen) {
   if (!last)
     return [
       "Is any pair treated unfairly?",
-      `Five real applicants each have a chance of a loan: the total weight of the rules that say yes to them.
-      You are the auditor. Choose two people whose chances are further apart than their differences justify.`,
+      `These are five real applicants, and their chances of a loan. You are the auditor.
+      Choose two whose chances are further apart than their differences justify.`,
     ];
-  const charges = listed(view.rules.map((name, rule) => `${last.losses[rule]} for “${name}”`));
   if (!last.complaint)
     return [
-      view.ruled_out ? "The labels pull the policy beyond your line" : "Without a complaint, only the labels pull",
-      `A real example says whether that person repaid. The mistakes come to ${charges}, and weight moves to the rules
-      that err least. ${view.ruled_out ? "The learner cannot see your lines, so you will have to complain again." : ""}`,
+      view.ruled_out ? "The labels pull the policy over your line" : "With no complaint, only the labels pull",
+      view.ruled_out
+        ? "The learner cannot see your lines. It sees only examples, and the real ones say who repaid. You will have to complain again."
+        : "A real example says whether that person repaid. Weight moves toward the rules that get the fewest of them wrong.",
     ];
   const [higher, lower] = [last.complaint.higher, last.complaint.lower].map((i) => LETTERS[i]);
   const [before, after] = [last.before, last.after].map((chances) => pointsApart(...chances.slice(-2)));
   return [
     "Your complaint became two fake examples",
-    html`They say that ${higher} should get a no, and ${lower} a yes. With them, the weighted mistakes come to ${charges}.
-    So the weights shift, and <b>the gap goes from ${before} to ${signed(after)} points</b>.
-    ${view.path.length < 5 ? "Is any pair still unfair?" : "When you have seen enough, hand over to a simulated auditor."}`,
+    html`They say that ${higher} should get a no, and ${lower} a yes. Rules that get them wrong lose weight, and
+    <b>the gap goes from ${before} to ${signed(after)} points</b>.
+    ${view.path.length < 5 ? "Is any pair still unfair?" : "When you tire of this, hand over to a simulated auditor."}`,
   ];
 }
 
@@ -70,11 +72,12 @@ function comparison({ people, chances }, chosen, name) {
   if (chosen.length === 1)
     return [`Whom would you compare with ${name(chosen[0])}?`, "Look for somebody who is much alike, but has a very different chance."];
   const [higher, lower] = [...chosen].sort((i, j) => chances[j] - chances[i]);
-  const differing = Object.keys(people[higher]).filter((fact) => people[higher][fact] !== people[lower][fact]);
-  const differences = listed(differing.map((fact) => `“${fact}”`));
+  const facts = Object.keys(people[higher]);
+  const differing = facts.filter((fact) => people[higher][fact] !== people[lower][fact]);
+  const few = differing.length <= 3;
+  const differences = few ? listed(differing) || "nothing" : `${differing.length} of ${facts.length} details, and any that agree are green`;
   return [
     `${name(higher)} is ${count(pointsApart(chances[higher], chances[lower]), "point")} ahead of ${name(lower)}`,
-    `${differing.length ? `They differ in ${differences}. Does that justify the gap?` : "They differ in nothing."}
-    You need not say how alike they are, or whose chance is wrong.`,
+    `They differ in ${differences}. Does that justify the gap? You need not say how alike they are, or whose chance is wrong.`,
   ];
 }

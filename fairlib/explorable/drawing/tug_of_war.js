@@ -3,7 +3,7 @@
 const LEARNERS = {
   Hedge: "Hedge",
   "Context-FTPL": "Context-FTPL, the paper's learner",
-  Rehearsing: "Our rehearsing learner, which files old complaints again by itself",
+  Rehearsing: "Context-FTPL, which we remind of old complaints",
 };
 
 function drawTugOfWar(view, { running, wanted }) {
@@ -18,32 +18,32 @@ function drawTugOfWar(view, { running, wanted }) {
   };
   return html`${story(storyOfTugOfWar(view, over))}
     <div class="stage tug">
-      <div>
-        ${fivePeople(view, (!over && view.verdict) || [], false)}
-        <div class="settings">
-          ${slider("Penalty C", "penalty", settings.penalty, 1, 20, 1)}
-          ${slider("Slack ε", "epsilon", settings.epsilon, 0.02, 0.3, 0.02)}
-          <div class="learners" role="group" aria-label="The learner">${Object.keys(LEARNERS).map((learner) =>
-            button(learner, ["change", { learner }], { pressed: learner === settings.learner }),
-          )}</div>
-        </div>
-      </div>
+      ${fivePeople(view, (!over && view.verdict) || [], false)}
       ${triangle(view, layers)}
       <div class="scores">
         ${curve(view, "complaints", "Complaints")}${curve(view, "regret", "Regret")}
         <p>${view.earlier
-          ? html`<i class="key earlier"></i>Your last game: ${view.earlier.learner}, C = ${view.earlier.penalty}, ε = ${view.earlier.epsilon}`
+          ? html`<i class="key earlier"></i>Your last game: ${view.earlier.learner}, ${constants(view.earlier)}`
           : "Regret is the learner's mistakes, minus those of the best fair policy."}</p>
       </div>
+    </div>
+    <div class="settings">
+      ${slider("Penalty C", "penalty", settings.penalty, 1, 20, 1)}
+      ${slider("Slack ε", "epsilon", settings.epsilon, 0.02, 0.3, 0.02)}
+      <div class="learners" role="group" aria-label="The learner">${Object.keys(LEARNERS).map((learner) =>
+        button(learner, ["change", { learner }], { pressed: learner === settings.learner }),
+      )}</div>
     </div>
     <div class="actions">
       <span class="verdicts">
         ${button(running ? "Pause" : over ? "Play again" : "Play", over ? ["change", {}] : ["run", !running], { kind: "leading" })}
         ${button("One round", ["act", "play", 1], { off: over })}
       </span>
-      <span class="lesser">Round ${round} of ${view.n_rounds}</span>
+      <span class="lesser"><span>Round ${round} of ${view.n_rounds}</span>${button("On to real applicants →", ["open", "applicants"])}</span>
     </div>`;
 }
+
+const constants = ({ penalty, epsilon }) => `C\u00a0=\u00a0${penalty} and ε\u00a0=\u00a0${epsilon}`;
 
 function slider(words, name, value, min, max, step) {
   return html`<label><span>${words} <b aria-hidden="true">= ${value}</b></span>
@@ -60,7 +60,7 @@ function curve(view, score, title) {
   const line = (values, kind) => html`<polyline class="${kind}" points="${values.map((value, round) => [x(round), y(value)]).join(" ")}"/>`;
   const levels = [...new Set([low, high])].map((level) => html`<text x="29" y="${+y(level) + 4}" text-anchor="end">${signed(level)}</text>`);
   return html`<figure class="curve">
-    <figcaption>${title}: <b>${signed(now.at(-1))}</b>${view.earlier && html` <small>(it was ${signed(earlier.at(-1))})</small>`}</figcaption>
+    <figcaption>${title}: <b>${signed(now.at(-1))}</b>${view.earlier && html` <small>(was ${signed(earlier.at(-1))})</small>`}</figcaption>
     <svg viewBox="0 0 250 100" role="img" aria-label="${title} so far, against the round">
       <path class="axis" d="M34 8V82M34 ${y(0)}H244"/>${levels}
       <text x="244" y="97" text-anchor="end">round ${view.n_rounds}</text>
@@ -73,16 +73,16 @@ function storyOfTugOfWar({ game, n_rounds }, over) {
   if (!over)
     return [
       "How much should a complaint weigh?",
-      `The labels pull the policy out of the fair region, which the learner cannot see, and complaints push it back.
-      The auditor is now simulated, and thinks that age should not matter. Each fake example has the weight C.`,
+      `A simulated auditor, who ignores age, complains whenever the policy leaves the green region.
+      The labels pull it out, and fake examples of weight C push it back.`,
     ];
   const [complaints, regret] = [game.complaints.at(-1), Math.round(game.regret.at(-1))];
-  let lesson = "The learner erred about as much as the best fair policy. Predict the complaints at half this C, and try it.";
-  if (complaints > 0.75 * n_rounds) lesson = "The labels won: a complaint weighs too little to hold the policy back. Raise C.";
-  else if (regret < -5) lesson = "A negative regret means fewer mistakes than the best fair policy, by straying outside the fair region. Change one setting, and predict what follows.";
-  else if (regret > 5) lesson = "The learner made more mistakes than the best fair policy, since the complaints kept pushing it toward “never”. That is the price of sparing the auditor.";
+  let lesson = "It erred about as much as the best fair policy. Change one setting, and predict what follows.";
+  if (complaints > 0.75 * n_rounds) lesson = "The labels won, since a complaint weighs too little. Raise C.";
+  else if (regret < -10) lesson = "It erred less than the best fair policy, by being less fair. What would a heavier C do?";
+  else if (regret > 10) lesson = "The complaints pushed it too far, so it erred more than the best fair policy.";
   return [
     `${count(complaints, "complaint")} in ${n_rounds} rounds, and a regret of ${signed(regret)}`,
-    `${LEARNERS[game.learner]}, with C = ${game.penalty} and ε = ${game.epsilon}. ${lesson}`,
+    `${LEARNERS[game.learner]}, with ${constants(game)}. ${lesson}`,
   ];
 }
