@@ -25,6 +25,8 @@ def as_page(app: Any, page: str, source: list[str]) -> None:
             cell.source = FOR_A_KERNEL.sub("", cell.source)
             cell.source = cell.source.replace("**To read on.**", "## To read on\n\n")
             continue
+        findings = [each.data["text/plain"] for each in cell.outputs if "image/png" in each.get("data", {})]
+        cell.metadata.mystnb = {"image": {"alt": ". ".join(findings)}}
         screen = screen_of(cell)
         if screen or "parameters" in tags(cell) or PLUMBING.search(cell.source):
             cell.metadata.tags = [*tags(cell), "hide-input"]

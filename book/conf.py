@@ -31,7 +31,8 @@ myst_heading_anchors = 3
 nb_execution_mode = "off"  # the notebooks are stored with their outputs
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-napoleon_use_ivar = True
+napoleon_attr_annotations = False  # a dataclass's parameters would open with their raw types
+napoleon_custom_sections = [("Attributes", "params_style")]  # which keeps the underscore of policy_
 default_role = "literal"
 
 

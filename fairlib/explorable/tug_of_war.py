@@ -18,9 +18,9 @@ class TugOfWar(Stage):
         super().__init__(cast)
         self.distances = np.array(cast["distances"])
         self.best_error = paper.batch_error(self.hypotheses.mix(cast["best"]).on(self.votes), self.labels)
-        self.settings = {"learner": "Hedge"} | {name: cast[name] for name in ("penalty", "epsilon", "start")}
+        self.settings = {name: cast[name] for name in ("penalty", "epsilon", "start")}
         self.finished: View | None = None  # the last game that was played to its end
-        self.begin({})
+        self.begin({"learner": "Hedge"})
 
     def begin(self, changes: dict[str, Any]) -> None:
         """Begin a new game, with some of the settings changed."""
