@@ -52,7 +52,7 @@ def screen_of(cell: Any) -> str | None:
 def ways_to_run(page: str) -> str:
     links = launchers(page) | {"Your own machine": "../README.html"}
     buttons = " ".join(f'<a href="{link}">{host}</a>' for host, link in links.items())
-    code = f' <a href="{ADDRESS}">Get the code</a>' if ADDRESS else ""
+    code = f' or <a href="{ADDRESS}">read the code</a>' if ADDRESS else ""
     return f"Run this notebook on: {buttons}{code}"
 
 

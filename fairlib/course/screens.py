@@ -19,4 +19,4 @@ def picture_of(screen: str, address: str, advice: str) -> str:
     """Write a screen's picture as HTML. The site's script puts the explorable in the place of a stage's."""
     stage = f' data-stage="{screen}"' if screen in STAGES else ""
     picture = f'<img src="{address}" alt="{SCREENS[screen]}">'
-    return f'<div class="fl-live"{stage}>{picture}<p class="fl-run">{advice}</p></div>'
+    return f'<div class="fl-live"{stage}><p class="fl-run">{advice}</p>{picture}</div>'

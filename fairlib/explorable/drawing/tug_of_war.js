@@ -24,7 +24,7 @@ function drawTugOfWar(view, { running, wanted }) {
         ${curve(view, "complaints", "Complaints")}${curve(view, "regret", "Regret")}
         <p>${view.earlier
           ? html`<i class="key earlier"></i>Your last game: ${view.earlier.learner}, ${constants(view.earlier)}`
-          : "Regret is the learner's mistakes, minus those of the best fair policy."}</p>
+          : "Regret counts the mistakes beyond those of ★."}</p>
       </div>
     </div>
     <div class="settings">
