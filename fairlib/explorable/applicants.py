@@ -44,7 +44,7 @@ class RealApplicants(JudgedStage):
         rows = self.rows(len(self.complaints))
         now = self._unseen_chances()
         moves = np.abs(now - self.at_first)
-        furthest = moves.argmax()
+        furthest = moves.round(9).argmax()  # so that every machine breaks a tie alike
         return {
             "round": len(self.complaints),
             "n_rounds": len(self.cast["batches"]),

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 import audits
+import explorable
 import interviews
 import numpy as np
 import oracles
@@ -100,6 +101,9 @@ TARGETS |= {
 }
 for who in ["rehearsing", *(f"rehearsing, T = {T}" for T in rehearsals.HORIZONS)]:
     TARGETS |= {f"{who}: complaints": ("≤", 60), f"{who}: regret": ("≤", 0.008)}
+TARGETS |= {"explorable: start, seconds": ("≤", 8), "explorable: download, MB": ("≤", 15)}
+for where in ["Three rules", "Real applicants", "JupyterLab"]:
+    TARGETS[f"explorable: a click in {where}, median ms"] = ("≤", 100)
 
 
 def report(title: str, table: pd.DataFrame) -> None:
@@ -169,6 +173,7 @@ PARTS = {
     "one-sided": lambda: by_data(audits.one_sided),
     "speed": lambda: figures(speed.rounds(), speed.comparator(), speed.rows(), speed.answers()),
     "in-use": lambda: figures(in_use()),
+    "explorable": lambda: figures(explorable.in_a_browser()),
     "room": lambda: figures(room.thirty_visitors()),
     "room-pairs": lambda: figures(room.thirty_visitors("--pairs")),
 }

@@ -1,17 +1,13 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
-from .lab import chromium
+from .lab import chromium, require
 
 expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="package")
 def browser():
-    if not shutil.which("chromium"):
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("There is no chromium on PATH.")
+    require("chromium")
     with chromium() as browser:
         yield browser

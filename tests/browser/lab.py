@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from fairlib.course.editions import for_students
@@ -120,6 +121,11 @@ class Room(Server):
         if then == "Answer the questions":
             page.get_by_role("button", name="Start", exact=True).click()
         return page
+
+
+def require(program: str) -> None:
+    if not shutil.which(program):
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(f"There is no {program} on PATH.")
 
 
 @contextmanager

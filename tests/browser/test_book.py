@@ -4,6 +4,7 @@ import re
 import subprocess
 
 import pytest
+from bs4 import BeautifulSoup
 from places import ROOT
 
 # What is wider than the page must be in a box that scrolls, and none of it may lie left of the box's start.
@@ -88,3 +89,35 @@ def test_the_theorem_sheet_prints_in_black_on_a_few_pages_and_without_code(brows
         assert set(words.evaluate_all("all => all.map(e => getComputedStyle(e).color)")) == {"rgb(0, 0, 0)"}
         assert page.locator(".cell_input").count() and not page.locator(".cell_input:visible").count()
         assert 2 < len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 7
+
+
+def test_the_api_reference_keeps_underscores_and_shows_no_raw_type(book):
+    page = BeautifulSoup((book / "api.html").read_bytes(), "html.parser")
+    fields = [field.get_text() for field in page.select("dl.field-list dd p")]
+    assert {"policy_", "history_", "game_", "hypotheses_"} <= {field.split()[0] for field in fields}
+    assert [field for field in fields if re.match(r"\w+ \(", field) and ") –" in field] == []
+
+
+def test_every_picture_has_words_and_the_plumbing_is_folded(book):
+    n_pictures = 0
+    for path in book.glob("notebooks/*.html"):
+        article = BeautifulSoup(path.read_bytes(), "html.parser").article
+        for picture in article.select("img"):
+            assert len(picture["alt"].split()) > 3 and (path.parent / picture["src"]).exists()
+            n_pictures += 1
+        unfolded = [
+            code.get_text() for code in article.select(".cell_input") if not code.find_parent("details")
+        ]
+        assert not re.findall(r"(?m)^import |plots\.show", "\n".join(unfolded))
+    assert n_pictures > 80
+
+
+def test_without_the_site_a_screen_is_a_picture_and_a_way_to_run_it(phone, book):
+    phone.goto((book / "notebooks/03_be_the_auditor.html").as_uri())
+    assert phone.locator(".fl-live img").evaluate("picture => picture.naturalWidth") > 500
+    assert phone.locator(".fl-live").get_by_role("link", name="Your own machine").is_visible()
+    assert phone.get_by_role("heading", name="To read on").is_visible()
+    phone.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
+    assert phone.locator("details pre").evaluate_all(
+        "all => all.every(c => c.scrollWidth <= c.clientWidth + 1)"
+    )

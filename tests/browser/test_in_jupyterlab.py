@@ -141,3 +141,18 @@ def test_choosing_a_learner_takes_effect(lab):
     expect(lab.page.locator(".fl-message")).to_contain_text("Started again, with the paper's model")
     (path,) = (lab.folder / "chosen").glob("*.json")
     assert json.loads(path.read_bytes())["learner"] == "ftpl"
+
+
+def test_the_explorable_is_played_by_keyboard_and_two_views_of_it_agree(lab):
+    lab.open("04_online_fair_batch")
+    page = lab.page
+    people = page.locator(".person")
+    people.nth(0).press("Enter")
+    people.nth(1).press("Space")
+    page.get_by_role("button", name="Treated unfairly").press("Enter")
+    expect(page.locator(".story")).to_contain_text("the gap goes from 60 to 46 points")
+
+    lab.command("notebook:create-output-view")
+    expect(page.locator(".example.fake")).to_have_count(4)
+    page.get_by_role("button", name="Undo").first.press("Enter")
+    expect(page.locator(".example.fake")).to_have_count(0)

@@ -20,6 +20,7 @@ from fairlib.course import expect, self_check
 from fairlib.course.editions import for_reading, for_students
 from fairlib.course.exercises import NOT_YET, PASSED
 from fairlib.course.runner import course_notebooks, execute, find_notebook
+from fairlib.course.screens import STAGES
 from fairlib.course.slides import FIGURE, LECTURES, read_lecture, stored_figures
 
 NOTEBOOKS = course_notebooks()
@@ -223,7 +224,7 @@ def test_a_lecture_is_short_and_has_titles_notes_and_the_courses_figures(path):
         assert slide.text.startswith("#") and len(slide.text.split()) < 120
         assert len(slide.notes.split()) > 20 and "$" not in slide.notes  # the notes view sets no formulas
     shown = FIGURE.findall(path.read_text(encoding="utf-8"))
-    assert len(shown) >= 10 and set(shown) <= set(stored_figures())
+    assert len(shown) >= 10 and set(shown) <= {*stored_figures(), *STAGES}
 
 
 def test_everybody_who_is_cited_is_in_the_bibliography():
