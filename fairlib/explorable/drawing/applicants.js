@@ -16,7 +16,7 @@ function drawApplicants(view, { chosen, stopped }) {
     return button(card, ["choose", i], { pressed: chosen.includes(i), kind: "applicant" });
   };
   return html`<div class="stage heading">
-      <div>${story(chosen.length ? comparison(view, chosen, name) : storyOfApplicants(view))}${chosen.length ? "" : mending(view)}</div>
+      <div>${story(chosen.length ? comparison(view, chosen, name, "Shared details are green.") : storyOfApplicants(view))}${chosen.length ? "" : mending(view)}</div>
       ${unseen(view, 120)}
     </div>
     <div class="batch">
@@ -58,11 +58,11 @@ function mending({ last, round }) {
 function unseen({ unseen: { before, after, labels } }, height, width = 340) {
   const order = before.map((_, i) => i).sort((i, j) => before[i] - before[j]);
   const y = (chance) => (height - 8 - (height - 16) * chance).toFixed(1);
-  const people = order.map((i, rank) => {
-    const x = (40 + ((width - 45) * rank) / order.length).toFixed(1);
-    return html`<g class="${labels[i] ? "repaid" : "defaulted"}">
-      <path d="M0 0V1" style="transform:translate(${x}px,${y(before[i])}px) scaleY(${(y(after[i]) - y(before[i])).toFixed(1)})"/>
-      <circle r="${height / 75}" style="transform:translate(${x}px,${y(after[i])}px)"/></g>`;
+  const placed = order.map((i, rank) => ({ i, x: (40 + ((width - 45) * rank) / order.length).toFixed(1) }));
+  // One path holds many people, since hundreds of elements would be slow to move. A dot is a line of no length.
+  const people = [[0, "defaulted"], [1, "repaid"]].map(([label, kind]) => {
+    const lines = (from) => placed.filter(({ i }) => labels[i] === label).map(({ i, x }) => `M${x} ${y(from[i])}V${y(after[i])}`);
+    return html`<path class="trails ${kind}" d="${lines(before)}"/><path class="dots ${kind}" stroke-width="${height / 45}" d="${lines(after)}"/>`;
   });
   const levels = [0, 0.5, 1].map((level) => html`<path class="axis" d="M38 ${y(level)}H${width}"/>
     <text x="34" y="${+y(level) + 4}" text-anchor="end">${percent(level)}</text>`);
@@ -87,19 +87,21 @@ function ending(view) {
     <td>${bar(2 * scores[policy].beta, percent(scores[policy].beta, 1), "violations")}</td></tr>`);
   const [start, now, cautious] = ["at the start", "now", "cautious policy"].map((policy) => scores[policy].error);
   const facts = Object.entries(person).map(([column, value]) => `${column}: ${value}`);
+  const cause = view.filings.length
+    ? `You made ${count(view.filings.length, "complaint")}. A complaint moves weight between general rules, so it reaches other people too.`
+    : "You made no complaint, so only the labels and the learner's own noise have moved anybody.";
   return html`<div class="stage heading" data-key="ending">${story([
       `After ${count(view.round, "verdict")}, an unseen person's chance has moved by ${count(points(view.mean_move), "point")} on average`,
-      `You made ${count(view.filings.length, "complaint")}. The learner can only move weight between general rules, so they reach everybody.
-      Its error went from ${percent(start, 1)} to ${percent(now, 1)}, which is ${now < cautious ? "still" : "not"} below the
-      ${percent(cautious, 1)} of the cautious policy, which gives everybody nearly the same chance and needs no auditor.`,
+      `${cause} The error went from ${percent(start, 1)} to ${percent(now, 1)}. That is ${now < cautious ? "less" : "no less"} than the
+      ${percent(cautious, 1)} of the cautious policy, which needs no auditor because it gives everybody nearly the same chance.`,
     ])}</div>
     <div class="stage ending">
       <div>${unseen(view, 230, 400)}</div>
       <div>
         <table><tr><td></td><th scope="col">Wrong decisions</th><th scope="col">Unfair pairs*</th></tr>${rows}</table>
         <p class="hint">*By the distance of a simulated auditor, since nobody can know yours.</p>
-        <p><b>One person went from ${percent(before[position])} to ${percent(after[position])}</b>, the furthest of all.
-          <span class="hint">${facts.join("; ")}.</span></p>
+        <p><b>One person went from ${percent(before[position])} to ${percent(after[position])}</b>, the furthest of all.</p>
+        <p class="hint">${facts.join(" · ")}</p>
       </div>
     </div>
     <div class="actions"><span class="verdicts">

@@ -68,16 +68,16 @@ function storyOfThreeRules(view, chosen) {
   ];
 }
 
-function comparison({ people, chances }, chosen, name) {
+function comparison({ people, chances }, chosen, name, hint = "") {
   if (chosen.length === 1)
-    return [`Whom would you compare with ${name(chosen[0])}?`, "Look for somebody who is much alike, but has a very different chance."];
+    return [`Whom would you compare with ${name(chosen[0])}?`, `Look for somebody who is much alike, but has a very different chance. ${hint}`];
   const [higher, lower] = [...chosen].sort((i, j) => chances[j] - chances[i]);
   const facts = Object.keys(people[higher]);
   const differing = facts.filter((fact) => people[higher][fact] !== people[lower][fact]);
   const few = differing.length <= 3;
-  const differences = few ? listed(differing) || "nothing" : `${differing.length} of ${facts.length} details, and any that agree are green`;
+  const differences = few ? listed(differing) || "nothing" : `${differing.length} of ${facts.length} details`;
   return [
     `${name(higher)} is ${count(pointsApart(chances[higher], chances[lower]), "point")} ahead of ${name(lower)}`,
-    `They differ in ${differences}. Does that justify the gap? You need not say how alike they are, or whose chance is wrong.`,
+    `They differ in ${differences}. Does that justify the gap? You need not say how alike they are, or whose chance is wrong. ${hint}`,
   ];
 }
