@@ -14,6 +14,7 @@ SOURCE = $(BUILD)/book-source
 BOOK = $(BUILD)/book
 # For the links to the code, Binder and Colab: owner/name, as on GitHub.
 book site: export REPOSITORY ?= $(or $(GITHUB_REPOSITORY),$(shell git config remote.origin.url))
+book site: export REVISION ?= $(shell git rev-parse HEAD 2>/dev/null)
 # A stamp file for each extra that has been installed.
 with = $(ENV)/.installed-$(1)
 

@@ -1,4 +1,4 @@
-"""Where the code is, and where a chapter can be run. The Makefile passes on the repository's address."""
+"""Where the code is, and where a chapter can be run. The Makefile passes on the repository and the commit."""
 
 import os
 import re
@@ -7,7 +7,7 @@ GITHUB = re.compile(r"(?:.*github\.com[:/])?([\w-]+/[\w.-]+?)(?:\.git)?/?")  # l
 FOUND = GITHUB.fullmatch(os.environ.get("REPOSITORY", ""))
 REPOSITORY = FOUND and FOUND[1]
 ADDRESS = REPOSITORY and f"https://github.com/{REPOSITORY}"
-REVISION = os.environ.get("GITHUB_SHA", "HEAD")
+REVISION = os.environ.get("REVISION") or "main"
 COLAB_BRANCH = (
     "colab-notebooks"  # Colab opens only what is on GitHub, so the workflow pushes its edition there
 )

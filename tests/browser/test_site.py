@@ -211,10 +211,9 @@ def test_binder_and_colab_get_this_project_from_the_builds_repository(site):
     first = next(
         cell for cell in nbformat.read(site.folder / "colab" / colab, 4).cells if cell.cell_type == "code"
     )
-    (command,) = re.findall("%pip.*", first.source)
-    assert (
-        '"metric-free-fairness @ git+https://github.com/example/course@' in command
-        and "fairlib" not in command
+    (wanted,) = re.findall('%pip install --quiet "(.*)"', first.source)
+    assert re.fullmatch(
+        r"metric-free-fairness @ git\+https://github.com/example/course@([\da-f]{40}|main)", wanted
     )
 
 
