@@ -59,7 +59,7 @@ def ways_to_run(page: str) -> str:
 def in_place_of(screen: str, page: str) -> str:
     """Write what stands for a widget. In the site, `live.js` replaces it by the real thing where it can."""
     if screen in SCREENS:
-        advice = f"This is a picture of the screen, which needs Python. {ways_to_run(page)}"
+        advice = f"This is only a picture of the screen. {ways_to_run(page)}"
         return picture_of(screen, f"../_static/{screen}.png", advice)
     advice = f"The sliders cannot move here, so the figure below shows one setting. {ways_to_run(page)}"
     chapter = page.removeprefix("notebooks/")

@@ -51,6 +51,7 @@ class RealApplicants(JudgedStage):
             "n_rules": len(self.hypotheses),
             "people": [self.cast["people"][row] for row in rows],
             "chances": game.show(self.votes[rows]).probabilities,
+            "alpha": self.cast["alpha"],
             "last": self.last_round(),
             "reminding": self.reminding,
             "filings": game.learner.filings,

@@ -18,6 +18,7 @@ class ThreeRules(JudgedStage):
         path = [game.policy.weights for game in self.games]
         cuts = [self._cut(complaint) for complaint in self.complaints if complaint]
         return triangle(self, path) | {
+            "alpha": self.cast["alpha"],
             "last": self.last_round(),
             "cuts": cuts,
             "ruled_out": any(cut["direction"] @ path[-1] > cut["limit"] for cut in cuts),

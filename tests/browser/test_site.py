@@ -65,7 +65,7 @@ def test_a_browser_and_python_get_the_same_chances_from_the_same_verdicts(site, 
         for label in ["Hand over →", "Rehearsing"]:
             page.get_by_role("button", name=label).click()
         page.get_by_label("Penalty C").fill("8")
-        expect(page.locator(".story")).to_contain_text("remind of old complaints, with C = 8")
+        expect(page.locator(".story")).to_contain_text("Rehearsing, with C = 8")
 
         press(page, "On to real applicants →")
         rows = page.locator("button.applicant")
@@ -108,6 +108,7 @@ def test_in_the_book_it_is_drawn_at_once_and_fetches_python_only_at_a_touch(site
         assert max(map(int, re.findall(r"\d+", paper))) < 60
         for label in ["See the result", "1 Three rules", "2 The tug of war", "3 Real applicants"]:
             page.get_by_role("button", name=label).tap()
+            expect(page.locator(".story h3")).to_be_in_viewport()
             assert frame.evaluate(OUTSIDE) == 0
 
 
@@ -125,6 +126,14 @@ def test_on_a_slide_it_is_played_by_keyboard_and_the_arrows_still_turn_the_page(
         assert page.evaluate("Reveal.getIndices().h") == slide
         page.keyboard.press("ArrowRight")
         assert page.evaluate("Reveal.getIndices().h") == slide + 1
+
+
+def test_a_double_click_is_one_press_but_two_quick_clicks_choose_two_people(site, browser):
+    with site.visit(browser, "play/") as page:
+        people = page.locator("button.person")
+        people.first.dblclick()
+        people.nth(1).dispatch_event("click", {"detail": 2})  # as a phone reports a quick tap nearby
+        expect(page.locator(".person[aria-pressed=true]")).to_have_count(2)
 
 
 @pytest.mark.parametrize("lost", ["numpy.zip", "worker.js"])

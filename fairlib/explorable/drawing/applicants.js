@@ -24,7 +24,7 @@ function drawApplicants(view, { chosen, stopped }) {
       ${order.map(row)}
     </div>
     <div class="actions">
-      ${verdictButtons(chosen)}
+      ${verdictButtons(view, chosen)}
       <span class="lesser">
         ${button("Undo", ["act", "undo"], { off: !view.round })}
         ${button(`Switch reminders ${view.reminding ? "off" : "on"}`, ["act", "switch_reminders"])}
@@ -37,15 +37,21 @@ function bar(share, words, kind = "") {
   return html`<span class="bar ${kind}"><span><i style="width:${100 * share}%"></i></span><b>${words} </b></span>`;
 }
 
-function storyOfApplicants({ round, n_rounds, n_rules, last, filings }) {
+function storyOfApplicants({ round, n_rounds, n_rules, people, last, filings, reminding }) {
   const title = `Batch ${round + 1} of ${n_rounds}: is any pair treated unfairly?`;
+  const twice = new Set(people.map((person) => JSON.stringify(person))).size < people.length;
+  const remarks = [
+    !reminding && "Reminders are off, so a complaint is now filed only once, as in the paper. ",
+    twice && "A batch is drawn at random, so one person can come twice.",
+  ];
+  let news = "You found no unfair pair in the last batch, so it brought only real examples.";
   if (!last)
-    return [title, `The paper's learner mixes ${n_rules} rules, and has studied real German loans, but not fairness.
-      We have added reminders: it files each complaint again until the gap has narrowed. Choose two rows to compare.`];
-  if (!last.complaint) return [title, "You found no unfair pair in the last batch, so it brought only real examples."];
-  const [before, after] = [last.before, last.after].map((chances) => pointsApart(...chances.slice(-2)));
-  const filed = filings.at(-1) === 1 ? "once" : `${filings.at(-1)} times`;
-  return [title, html`Your complaint became two fake examples, which were filed ${filed}. <b>The gap went from ${before} to ${signed(after)} points.</b>`];
+    news = html`The paper's learner mixes ${n_rules} rules, and has studied real German loans, but not fairness. Choose two rows.
+      ${reminding && "We have added reminders, which file a complaint again until its gap has narrowed."}`;
+  else if (last.complaint)
+    news = html`Your complaint became two fake examples, which were filed ${filings.at(-1) === 1 ? "once" : `${filings.at(-1)} times`}.
+      <b>The gap went ${changeOfGap(last)}.</b>`;
+  return [title, html`${news} ${remarks}`];
 }
 
 function mending({ last, round }) {

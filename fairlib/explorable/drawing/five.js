@@ -10,7 +10,7 @@ function fivePeople(view, marked, choosable) {
     );
     const card = html`<b class="letter">${LETTERS[i]}</b>
       <span class="column"><b class="chance" style="bottom:${100 * view.chances[i]}%">${percent(view.chances[i])}</b>${pieces}</span>
-      <span class="facts"><span>age ${age}</span> <span>${months} months</span> <span>${account}</span></span>`;
+      <span class="facts"><span>age ${age}</span> <span>${months}-month loan</span> <span>${account}</span></span>`;
     if (choosable) return button(card, ["choose", i], { pressed: marked.includes(i), kind: "person" });
     return html`<div class="person ${marked.includes(i) && "named"}">${card}</div>`;
   });

@@ -74,10 +74,8 @@ export function mount(host, stage, views, ask) {
     async act(action, ...values) {
       state.running = false;
       if (busy) return; // the verdict would be about chances that nobody has seen
-      if ((await send(stage, action, ...values)) && action !== "switch_reminders") {
+      if ((await send(stage, action, ...values)) && action !== "switch_reminders")
         Object.assign(state, { chosen: [], stopped: false });
-        root.querySelector(".story").scrollIntoView({ block: "nearest" });
-      }
     },
     stop: (stopped) => (state.stopped = stopped),
     run: (running) => (state.running = running),
@@ -88,19 +86,28 @@ export function mount(host, stage, views, ask) {
     },
   };
 
+  const scene = () => String([stage, state.stopped, views.rules.path.length, views.applicants.round]);
+
   async function handle(name, ...values) {
+    const before = scene();
     await handlers[name](...values);
     draw();
+    // On a small screen, show as much of the news as fits, from its first line.
+    if (scene() !== before) for (const part of ["section", ".story"]) root.querySelector(part).scrollIntoView({ block: "nearest" });
     advance();
   }
 
+  // A double click is one press, except to choose two neighbours, or to repeat a verdict on the same people.
   let pressed;
+  function isMeantTwice(control) {
+    if (control.matches(".person, .applicant")) return control !== pressed;
+    return control === pressed && !(stage === "applicants" && control.closest(".verdicts"));
+  }
+
   frame.addEventListener("click", ({ target, detail }) => {
     const control = target.closest("button");
     if (!control || control.ariaDisabled === "true") return;
-    // A double click is one press, unless it is on a button that is meant to be pressed again and again.
-    const strayed = control !== pressed || (stage === "applicants" && control.closest(".verdicts"));
-    if (detail > 1 && strayed) return;
+    if (detail > 1 && !isMeantTwice(control)) return;
     pressed = control;
     handle(...JSON.parse(control.dataset.does));
   });

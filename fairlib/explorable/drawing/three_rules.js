@@ -11,20 +11,13 @@ function drawThreeRules(view, { chosen }) {
       ${triangle(view, { beneath: view.cuts.map(cutOff), caption })}
     </div>
     <div class="actions">
-      ${verdictButtons(chosen)}
+      ${verdictButtons(view, chosen)}
       <span class="lesser">
         ${button("Undo", ["act", "undo"], { off: !round })}
         ${button("Start again", ["act", "start_again"], { off: !round })}
         ${button("Hand over →", ["handOver"], { off: !round })}
       </span>
     </div>`;
-}
-
-function verdictButtons(chosen) {
-  return html`<span class="verdicts">
-    ${button("Treated unfairly", ["act", "judge", chosen], { off: chosen.length < 2, kind: "unfair" })}
-    ${button("No unfair pair", ["act", "judge", null])}
-  </span>`;
 }
 
 // Each example stands under the person whom it is about.
@@ -48,36 +41,21 @@ function storyOfThreeRules(view, chosen) {
   if (!last)
     return [
       "Is any pair treated unfairly?",
-      `These are five real applicants, and their chances of a loan. You are the auditor.
-      Choose two whose chances are further apart than their differences justify.`,
+      `Here are five real applicants' chances of a loan, with their ages, loans and bank accounts.
+      You are the auditor. Choose two whose chances are further apart than their differences justify.`,
     ];
   if (!last.complaint)
     return [
-      view.ruled_out ? "The labels pull the policy over your line" : "With no complaint, only the labels pull",
+      view.ruled_out ? "The policy drifts back over your line" : "With no complaint, only accuracy counts",
       view.ruled_out
         ? "The learner cannot see your lines. It sees only examples, and the real ones say who repaid. You will have to complain again."
         : "A real example says whether that person repaid. Weight moves toward the rules that get the fewest of them wrong.",
     ];
   const [higher, lower] = [last.complaint.higher, last.complaint.lower].map((i) => LETTERS[i]);
-  const [before, after] = [last.before, last.after].map((chances) => pointsApart(...chances.slice(-2)));
   return [
     "Your complaint became two fake examples",
-    html`They say that ${higher} should get a no, and ${lower} a yes. Rules that get them wrong lose weight, and
-    <b>the gap goes from ${before} to ${signed(after)} points</b>.
+    html`Real examples say who repaid. The fake ones say no to ${higher}, and yes to ${lower}. Rules that err lose weight, and
+    <b>the gap goes ${changeOfGap(last)}</b>.
     ${view.path.length < 5 ? "Is any pair still unfair?" : "When you tire of this, hand over to a simulated auditor."}`,
-  ];
-}
-
-function comparison({ people, chances }, chosen, name, hint = "") {
-  if (chosen.length === 1)
-    return [`Whom would you compare with ${name(chosen[0])}?`, `Look for somebody who is much alike, but has a very different chance. ${hint}`];
-  const [higher, lower] = [...chosen].sort((i, j) => chances[j] - chances[i]);
-  const facts = Object.keys(people[higher]);
-  const differing = facts.filter((fact) => people[higher][fact] !== people[lower][fact]);
-  const few = differing.length <= 3;
-  const differences = few ? listed(differing) || "nothing" : `${differing.length} of ${facts.length} details`;
-  return [
-    `${name(higher)} is ${count(pointsApart(chances[higher], chances[lower]), "point")} ahead of ${name(lower)}`,
-    `They differ in ${differences}. Does that justify the gap? You need not say how alike they are, or whose chance is wrong. ${hint}`,
   ];
 }

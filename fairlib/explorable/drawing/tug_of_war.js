@@ -1,9 +1,9 @@
 // The second stage: a simulated auditor plays on, and the reader sets the constants.
 
 const LEARNERS = {
-  Hedge: "Hedge",
-  "Context-FTPL": "Context-FTPL, the paper's learner",
-  Rehearsing: "Context-FTPL, which we remind of old complaints",
+  Hedge: "Hedge shrinks a rule's weight for each of its mistakes.",
+  "Context-FTPL": "Context-FTPL, the paper's learner, follows the rules that lead once noise is added to their mistakes.",
+  Rehearsing: "Rehearsing is our addition to Context-FTPL: it files old complaints again by itself.",
 };
 
 function drawTugOfWar(view, { running, wanted }) {
@@ -16,7 +16,7 @@ function drawTugOfWar(view, { running, wanted }) {
     above: html`<path class="star" transform="translate(${x} ${y})" d="M0-9 2.4-3.2 8.6-2.8 3.8 1.2 5.3 7.3 0 4-5.3 7.3-3.8 1.2-8.6-2.8-2.4-3.2Z"/>`,
     caption: html`<span><i class="key fair"></i>fair</span> <span><i class="key slack"></i>the slack ε</span> <span>★ best fair policy</span>`,
   };
-  return html`${story(storyOfTugOfWar(view, over))}
+  return html`${story(storyOfTugOfWar(view, round, running))}
     <div class="stage tug">
       ${fivePeople(view, (!over && view.verdict) || [], false)}
       ${triangle(view, layers)}
@@ -69,20 +69,26 @@ function curve(view, score, title) {
   </figure>`;
 }
 
-function storyOfTugOfWar({ game, n_rounds }, over) {
-  if (!over)
+function storyOfTugOfWar({ game, n_rounds, verdict }, round, running) {
+  if (!round && !running)
     return [
       "How much should a complaint weigh?",
       `A simulated auditor, who ignores age, complains whenever the policy leaves the green region.
-      The labels pull it out, and fake examples of weight C push it back.`,
+      Real examples pull it out, and fake ones push it back. The penalty is a fake example's weight.`,
+    ];
+  const event = verdict ? `the auditor names ${listed(verdict.map((i) => LETTERS[i]))}` : "no complaint";
+  if (round < n_rounds)
+    return [
+      running ? "How much should a complaint weigh?" : `Round ${round}: ${event}`,
+      `${LEARNERS[game.learner]} The slack is how much more than a fair gap the auditor lets pass.`,
     ];
   const [complaints, regret] = [game.complaints.at(-1), Math.round(game.regret.at(-1))];
   let lesson = "It erred about as much as the best fair policy. Change one setting, and predict what follows.";
-  if (complaints > 0.75 * n_rounds) lesson = "The labels won, since a complaint weighs too little. Raise C.";
-  else if (regret < -10) lesson = "It erred less than the best fair policy, by being less fair. What would a heavier C do?";
+  if (complaints > 0.75 * n_rounds) lesson = "Accuracy won, since a complaint weighs too little. Raise the penalty.";
+  else if (regret < -10) lesson = "It erred less than the best fair policy, by being less fair. What would a heavier penalty do?";
   else if (regret > 10) lesson = "The complaints pushed it too far, so it erred more than the best fair policy.";
   return [
     `${count(complaints, "complaint")} in ${n_rounds} rounds, and a regret of ${signed(regret)}`,
-    `${LEARNERS[game.learner]}, with ${constants(game)}. ${lesson}`,
+    `This was ${game.learner}, with ${constants(game)}. ${lesson}`,
   ];
 }
