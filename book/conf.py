@@ -14,7 +14,10 @@ copyright = f"2026, {author}"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
 include_patterns = ["*.md", "api.rst", "*/README.md", "docs/*.md", "notebooks/*_*.ipynb"]
 html_theme = "sphinx_book_theme"
-html_theme_options = {"navbar_persistent": []}  # the sidebar already has a search box
+html_theme_options = {
+    "navbar_persistent": [],  # the sidebar already has a search box
+    "back_to_top_button": False,  # on a phone it would cover the explorable's buttons
+}
 if ADDRESS:
     html_theme_options |= {"repository_url": ADDRESS, "use_repository_button": True}
 html_static_path = ["static", str(PICTURES)]
