@@ -76,9 +76,10 @@ class Rehearsal:
         people = np.concatenate(self.pairs)
         for _ in range(self.most):
             chances = policy.on(people)
-            excess = chances[0::2] - chances[1::2] - self.limits
+            excess = chances[0::2] - chances[1::2] - self.limits - self.margin
+            excess = excess.round(12)  # M draws make exact ties common, and every machine must see them alike
             worst = int(excess.argmax())
-            if excess[worst] <= self.margin:
+            if excess[worst] <= 0:
                 break
             self._file_again(worst)
             policy = self.reduction.policy()

@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -223,3 +224,18 @@ print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_m
         "fairlib",
         "numpy",
     }
+
+
+@pytest.mark.parametrize("rounding", [-3e-16, 0, 3e-16])
+@pytest.mark.parametrize(("gap", "filings"), [(0.525, [1, 1]), (0.55, [2, 1])])
+def test_a_machines_rounding_decides_neither_whether_to_rehearse_nor_which_pair(gap, filings, rounding):
+    hypotheses = fl.paper.FiniteClass(np.asarray, 2)
+    online = SimpleNamespace(
+        policy=lambda: hypotheses.mix(np.array([gap, 1 - gap])), learn=lambda *examples: None
+    )
+    learner = Rehearsal(fl.paper.Reduction(online, penalty=1), alpha=0.1, epsilon=0.1, most=1)
+    batch = fl.paper.FairBatch(learner).show(np.array([[1, 0], [0, 0]]))
+    for complained_at in (0.6, 0.6 + rounding):
+        learner.update(batch, np.ones(2), fl.paper.Complaint(0, 1, complained_at))
+    learner.policy()
+    assert learner.filings == filings
