@@ -24,6 +24,7 @@ LIMITS = {
     "hypotheses": 25_000,
     "votes (rows × hypotheses)": 16_000_000_000,  # a bit each: 2 GB
     "inputs of a classifier (rows × encoded columns)": 1_000_000_000,  # four bytes each
+    "people whose pairs are all constrained (n_people)": 2_000,
     "people in a batch": 1_000,  # an auditor looks at every pair
     "draws in a round (n_draws)": 1_000_000,
     "random numbers in a round (n_draws × the separator's size)": 100_000_000,

@@ -8,9 +8,13 @@ from collections.abc import Collection
 from itertools import combinations
 
 import numpy as np
+from scipy import sparse
 
 from .._utils.arrays import Floats
 from .._utils.solver import Infeasible, minimise
+from ..auditors.distances import RowDistance
+
+BATCH_SIZE = 4
 
 
 class MetricCuts:
@@ -39,17 +43,22 @@ class MetricCuts:
                 self.rows = self.rows[:-1]
                 self.limits = self.limits[:-1]
 
-    def estimate(self, difference: Floats) -> float:
-        """Estimate a distance as halfway, in d², between the least and the most that it can still be."""
+    def estimate(self, differences: Floats) -> Floats:
+        """Estimate each distance as halfway, in d², between the least and the most that it can still be."""
         try:
-            least = self._least(difference**2)
-            most = -self._least(-(difference**2))
+            least, negated_most = self._least(np.array([differences**2, -(differences**2)]))
         except Infeasible:
             raise ArithmeticError("No diagonal metric agrees with all the feedback.") from None
-        return float(np.sqrt(max(least + most, 0) / 2))
+        return np.asarray(np.sqrt(np.maximum(least - negated_most, 0) / 2))
 
-    def _least(self, costs: Floats) -> float:
-        return float(costs @ minimise(costs, self.rows, self.limits, bounds=(0, self.largest)))
+    def _least(self, costs: Floats) -> Floats:
+        """Minimise each row of costs. They make one programme, since each call of the solver is slow."""
+        n_programmes = costs.size // self.rows.shape[1]
+        rows = sparse.kron(sparse.eye(n_programmes), self.rows)
+        diagonals = minimise(
+            costs.ravel(), rows, np.tile(self.limits, n_programmes), bounds=(0, self.largest)
+        )
+        return np.asarray((costs * diagonals.reshape(costs.shape)).sum(axis=-1))
 
 
 class FairBandit:
@@ -91,11 +100,11 @@ class FairBandit:
         """
         inverse = np.linalg.inv(self.gram)
         optimism = people @ inverse @ self.moment + np.sqrt(((people @ inverse) * people).sum(axis=1))
-        pairs = combinations(range(len(people)), 2)
-        self._estimates = {(i, j): self.cuts.estimate(people[i] - people[j]) for i, j in pairs}
+        pairs = list(combinations(range(len(people)), 2))
         one = np.eye(len(people))
-        gaps = np.array([one[i] - one[j] for i, j in self._estimates])
-        limits = [*self._estimates.values()]
+        gaps = np.array([one[i] - one[j] for i, j in pairs])
+        limits = self.cuts.estimate(gaps @ people)
+        self._estimates = dict(zip(pairs, limits, strict=True))
         rows = np.vstack([gaps, -gaps, np.ones(len(people))])
         return minimise(-optimism, rows, [*limits, *limits, 1]).clip(0, 1)
 
@@ -118,3 +127,42 @@ class FairBandit:
             gap = abs(shares[i] - shares[j])
             if (i, j) in reported or gap >= max(estimate - 1e-9, self.tolerance):
                 self.cuts.cut(people[i] - people[j], gap - self.tolerance, at_most=(i, j) in reported)
+
+    def play(
+        self,
+        features: Floats,
+        labels: Floats,
+        between: RowDistance,
+        rng: np.random.Generator,
+        n_rounds: int = 60,
+        most_reports: int | None = None,
+    ) -> list[int]:
+        """Play batches of four random people, until the rounds are over or the cuts contradict each other.
+
+        Parameters
+        ----------
+        between
+            The simulated auditor's distance, as a function of two positions.
+        most_reports
+            How many of a batch's violations the auditor reports. By default it reports all, as it must.
+
+        Returns
+        -------
+        list
+            The number of violations in each round that was played.
+        """
+        counts = []
+        for _ in range(n_rounds):
+            rows = rng.integers(len(labels), size=BATCH_SIZE)
+            try:
+                shares = self.allocate(features[rows])
+            except ArithmeticError:
+                break
+            excess = np.abs(shares[:, None] - shares) - between(rows[:, None], rows) - self.tolerance
+            violations = [pair for pair in self._estimates if excess[pair] > 0]
+            self.hear(features[rows], shares, violations[:most_reports])
+            counts.append(len(violations))
+            if rng.random() < shares.sum():
+                chosen = rng.choice(rows, p=shares / shares.sum())
+                self.reward(features[chosen], labels[chosen])
+        return counts

@@ -184,6 +184,13 @@ def horizons_of(name: str, value: Any) -> list[int]:
     return sorted({whole(1)(f"each of the {name}", part) for part in _some(name, lengths)})
 
 
+def numbers_of(name: str, value: Any) -> list[float]:
+    """Convert a list of numbers, or numbers with commas between, and sort them. Whole ones become ints."""
+    parts = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    found = {number(0, closed=True)(f"each of the {name}", part) for part in names(name, parts)}
+    return sorted(int(each) if each.is_integer() else each for each in found)
+
+
 def learners_of(name: str, value: Any) -> dict[str, Any]:
     """Convert a parameter that names learners, with commas between. Your own is named as `module:Class`.
 
@@ -203,13 +210,14 @@ def learners_of(name: str, value: Any) -> dict[str, Any]:
     found = {}
     for part in _some(name, list(value) if isinstance(value, dict) else value):  # a dict, if converted before
         if ":" in part:
-            found[part] = _imported(name, part)
+            found[part] = imported(name, part)
         else:
             found[part.lower()] = choice(*LEARNERS)(f"each of the {name}, if not module:Class,", part)
     return found
 
 
-def _imported(name: str, path: str) -> Any:
+def imported(name: str, path: str) -> Any:
+    """Import what a parameter names as `module:name`."""
     try:
         return pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:

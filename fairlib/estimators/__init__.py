@@ -1,6 +1,16 @@
-"""The method behind scikit-learn's interface: on a table at once, or on a stream as it comes."""
+"""scikit-learn's interface: to the method, on a table or on a stream, and to the earlier methods."""
 
 from .audited import AuditedClassifier
+from .earlier import Dwork, EarlierMethod, Gillen, Ilvento, KnownDistance, RothblumYona
 from .online import OnlineClassifier
 
-__all__ = ["AuditedClassifier", "OnlineClassifier"]
+__all__ = [
+    "AuditedClassifier",
+    "Dwork",
+    "EarlierMethod",
+    "Gillen",
+    "Ilvento",
+    "KnownDistance",
+    "OnlineClassifier",
+    "RothblumYona",
+]

@@ -42,8 +42,8 @@ class AuditedClassifier(LotteryClassifier):
         complaints), a learner's class, or a ready learner.
     hypotheses
         A scikit-learn classifier or pipeline that takes `sample_weight`, which then serves as the oracle. Or
-        "scores", "stumps" or another hypothesis class. "hedge" needs a class that is listed, and "rehearsing"
-        takes no classifier.
+        "scores", "stumps", another hypothesis class, or a function `(X, y)` that builds one from the training
+        rows. "hedge" needs a class that is listed, and "rehearsing" takes no classifier.
     alpha
         α, the gap that a fair policy may add to a pair's distance.
     epsilon
@@ -96,7 +96,7 @@ class AuditedClassifier(LotteryClassifier):
 
     auditor: Auditor | None = None
     learner: str | LearnerClass = "remembering"
-    hypotheses: str | BaseEstimator | HypothesisClass = "scores"
+    hypotheses: str | BaseEstimator | HypothesisClass | Callable[..., HypothesisClass] = "scores"
     alpha: float = 0.1
     epsilon: float = 0.1
     batch_size: int = 10

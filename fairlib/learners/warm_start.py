@@ -24,7 +24,9 @@ def prepare(
         )
     if hasattr(hypotheses, "fit"):
         hypotheses = ClassifierClass(hypotheses, X, seed=seed or 0)
-    elif not hasattr(hypotheses, "oracle"):
+    elif callable(hypotheses):
+        hypotheses = hypotheses(X, binary_labels(y, X))
+    if not hasattr(hypotheses, "oracle"):
         one_of("hypotheses, if not a class or a classifier,", hypotheses, ["scores", "stumps"])
         hypotheses = scores(X, y, seed) if hypotheses == "scores" else stumps(X)
     if start == "accurate":

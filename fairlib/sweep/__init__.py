@@ -1,6 +1,7 @@
 """Many runs on equal terms, stored a cell at a time."""
 
-from .growth import exponents, worst_pair_adversary
+from .adversary import worst_pair_adversary
+from .growth import exponents
 from .plans import InterviewPlan, RepairPlan, ScorecardPlan
 from .run import curves_of, run_sweep, workers
 from .store import read_sweep

@@ -13,6 +13,7 @@ from .._utils.checks import named
 from .._utils.classifiers import decided
 from .._utils.storage import digest
 from ..auditors import between_rows
+from ..estimators.earlier import EarlierMethod
 from ..evaluation import best_fair_policy, cautious_policy, certify, measure_beta, most_accurate
 from ..game import Auditor
 from ..hypotheses import ListedClass, expected_error
@@ -26,7 +27,7 @@ from .plans import InterviewPlan
 MEASURES = ["complaints", "online_error", "error", "constant_error", "cautious_error", "beta"]
 # The other columns that a sweep's tables can have, besides the model's parameters.
 OTHER_COLUMNS = ["regret", "comparator", "regret_is_approximate", "certified_beta", "curves", "round"]
-OTHER_COLUMNS += ["seed", "failure", "traceback", "version", "revision", "data"]
+OTHER_COLUMNS += ["separator_size", "log_size", "seed", "failure", "traceback", "version", "revision", "data"]
 Measures = Mapping[str, Callable[..., float]]
 
 
@@ -59,7 +60,10 @@ def run_cell(seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measure
         fitted = run.model
     else:
         run = clone(model).set_params(random_state=seed).fit(known, y[train])
-        found, curves, happened = _game(run, distance, n_points)
+        if isinstance(run, EarlierMethod):  # it plays no game, and so has no curves
+            found, curves, happened = {"complaints": run.asked_["complaints"]}, None, []
+        else:
+            found, curves, happened = _game(run, distance, n_points)
         fitted = run.model_
     found |= judged(fitted)
 
@@ -89,6 +93,8 @@ def _game(model: Any, distance: Any, n_points: int) -> tuple[dict[str, Any], Any
     found = {
         "complaints": int(history.complaint.sum()),
         "online_error": history.error.mean() / model.batch_size,
+        "separator_size": len(game.hypotheses.separator),
+        "log_size": game.hypotheses.log_size,
     }
     if n_points:
         if distance:

@@ -2,7 +2,7 @@
 
 import traceback
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import product
@@ -46,7 +46,7 @@ def run_sweep(
     Parameters
     ----------
     model
-        An `AuditedClassifier` or an `InterviewPlan`, which is copied for each run.
+        An `AuditedClassifier`, an `EarlierMethod` or an `InterviewPlan`, which is copied for each run.
     grid
         For each of the model's parameters, or of a learner's own options, a list of values, or a dict that
         names them.
@@ -66,7 +66,8 @@ def run_sweep(
     -------
     DataFrame
         A row for each run, with its `error`, `constant_error` and `cautious_error`, and its `beta` if the
-        auditor has a `distance`. `comparator` says what any `regret` is measured against.
+        auditor has a `distance`. `comparator` says what any `regret` is measured against. A game also
+        has its class's `separator_size`, and ln|H| as `log_size`.
         A run that raised has its reason in `failure` and `traceback`.
         `attrs["reused"]` counts the cells that came from the store.
 
@@ -128,7 +129,7 @@ def run_sweep(
 
 
 @contextmanager
-def workers(n_jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
+def workers(n_jobs: int = 1, scheduler: str | None = None, send: Iterable[str] = ()) -> Iterator[None]:
     """Choose where the sweeps inside a `with` block run.
 
     Parameters
@@ -137,6 +138,8 @@ def workers(n_jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
         How many processes to use on this machine.
     scheduler
         The address of a Dask scheduler, to use its workers instead. That needs the extra "dask".
+    send
+        Python files of your own that Dask's workers must import. They are sent as they are now.
 
     Examples
     --------
@@ -151,7 +154,9 @@ def workers(n_jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
         return
     from dask.distributed import Client
 
-    with Client(scheduler), parallel_config("dask"):  # type: ignore[no-untyped-call]
+    with Client(scheduler) as client, parallel_config("dask"):  # type: ignore[no-untyped-call]
+        for file in send:
+            client.upload_file(file)
         yield
 
 

@@ -28,6 +28,7 @@ LAYERS = [
         "widgets",
         "classroom",
         "course",
+        "experiment",
         "__init__",
     ],
 ]

@@ -1,0 +1,55 @@
+"""The course's look: one palette, one way to show a figure, and the plots that several chapters share."""
+
+from .curves import against_horizon, growth, paper_curves
+from .diagrams import gap_against_distance, on_simplex, shade_simplex, simplex
+from .output import as_png, show
+from .style import (
+    BLACK,
+    BLUE,
+    BROWN,
+    COLOURS,
+    COLUMN_WIDTH,
+    GREEN,
+    GREY,
+    ORANGE,
+    PURPLE,
+    RED,
+    SKY,
+    VIOLET,
+    WIDE_FONTS,
+    levels,
+    log_axes,
+    paper_style,
+    plain_text,
+    use_style,
+)
+
+__all__ = [
+    "BLACK",
+    "BLUE",
+    "BROWN",
+    "COLOURS",
+    "COLUMN_WIDTH",
+    "GREEN",
+    "GREY",
+    "ORANGE",
+    "PURPLE",
+    "RED",
+    "SKY",
+    "VIOLET",
+    "WIDE_FONTS",
+    "against_horizon",
+    "as_png",
+    "gap_against_distance",
+    "growth",
+    "levels",
+    "log_axes",
+    "on_simplex",
+    "paper_curves",
+    "paper_style",
+    "plain_text",
+    "shade_simplex",
+    "show",
+    "simplex",
+    "use_style",
+]
