@@ -18,7 +18,7 @@ book site: export REVISION ?= $(shell git rev-parse HEAD 2>/dev/null)
 # A stamp file for each extra that has been installed.
 with = $(ENV)/.installed-$(1)
 
-.PHONY: help lab play room study run figures student slides book site npm pictures test quick lowest install lint bench refresh
+.PHONY: help lab play room study run figures student slides book site npm pictures test quick lowest install lint bench results refresh
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -90,6 +90,9 @@ lint: $(call with,dev) ## Run ruff on all code and mypy on the library
 
 bench: $(call with,dev) ## Print the benchmark, or parts of it: ARGS="interview room"
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python tests/benchmarks/main.py $(ARGS)
+
+results: $(call with,dev) ## Make the README's table and chapter 17's figures again, and store their numbers
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/results.py
 
 refresh: $(call with,course) ## Renew the outputs stored in the notebooks (NB=05 for one)
 	$(COURSE) refresh $(NB)

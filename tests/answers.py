@@ -65,10 +65,10 @@ WRONG = {
         "lambda votes: votes[:4].any(axis=0) & votes[4:].any(axis=0)",
     ],
     "recovered": ["lambda distances, n: n / (n + 1)", "lambda distances, n: 0.74"],
-    "learn_against": [
-        "lambda distance: fl.AuditedClassifier(n_rounds=400).fit(X, y)",
-        "lambda distance: fl.AuditedClassifier(fl.SimulatedAuditor(fl.RankDistance(X, ['age'], 0))).fit(X, "
-        "y)",
+    "broken_triangles": [
+        "lambda d: np.mean(d[:, None] > d[:, :, None] + d)",
+        "lambda d: np.mean(d[:, None] >= d[:, :, None] + d)",
+        "lambda d: np.sum(d[:, None] > d[:, :, None] + d + 1e-9)",
     ],
     "paired_difference": [
         "lambda t, a, b: t[t.learner == a].error.sub(t[t.learner == b].error.mean()).agg(['mean', 'sem'])"
@@ -169,10 +169,9 @@ RIGHT = {
         "lambda d, n: np.triu(learn_submetric(SimulatedArbiter(d), np.arange(n), 0.1)).sum() "
         "/ np.triu(d).sum()",
     ],
-    "learn_against": [
-        f"lambda distance: fl.AuditedClassifier(fl.SimulatedAuditor(distance), {choices}, n_rounds=400)"
-        ".fit(X.iloc[first.train], y[first.train])"
-        for choices in ("'ftpl'", "'hedge', 'stumps'")
+    "broken_triangles": [
+        "lambda d: np.mean([d[i, k] - d[i, j] - d[j, k] > 1e-12 for i, j, k in np.ndindex(*[len(d)] * 3)])",
+        "lambda d: sum((d > np.add.outer(row, row) + 1e-6).sum() for row in d) / len(d) ** 3",
     ],
     "paired_difference": [
         "lambda t, a, b: ((d := t.groupby(['learner', 'seed']).error.mean())[a] - d[b]).agg(['mean', 'sem'])",

@@ -91,7 +91,8 @@ class Lines:
         look = {"label": _name(self._by, values), "color": self.colours[first], **self._patterns[others]}
         if len(self._by) > 1:  # lines of one pattern may coincide, so each colour is thinner than the last
             size = np.geomspace(1.25, 0.7, len(self.colours))[list(self.colours).index(first)]
-            look |= {name: size * plt.rcParams[f"lines.{name}"] for name in ("linewidth", "markersize")}
+            look["linewidth"] = size * plt.rcParams["lines.linewidth"]
+            look["markersize"] = size * plt.rcParams["lines.markersize"]
         return look
 
 
