@@ -1,4 +1,4 @@
-"""The paper's experiments, and figures for a paper, as a researcher gets them."""
+"""Chapter 17's experiments, and figures for a paper, as a researcher gets them."""
 
 import json
 import shutil
@@ -63,7 +63,7 @@ def test_three_figures_for_another_table_learner_and_batch_size_and_then_an_adve
     runs, fitted = pd.read_csv(out / "runs.csv"), pd.read_csv(out / "exponents.csv")
     assert len(runs) == 12 and set(runs.seed) == {3, 4} and set(runs.learner) == {"ftpl", "mine:Mine"}
     assert runs.notna().all(axis=None) and "complaints" in set(fitted.measure)
-    for learner, measure, exponent, low, high in fitted.itertuples(index=False):
+    for learner, measure, exponent, low, high in fitted.iloc[:, :5].itertuples(index=False):
         games = runs[runs.learner == learner].groupby("seed")
         slopes = [linregress(np.log(each.horizon), np.log(each[measure])).slope for _, each in games]
         interval = ttest_1samp(slopes, 0).confidence_interval()
@@ -150,13 +150,32 @@ def test_only_what_is_positive_gets_an_exponent():
     assert exponents(runs[runs.horizon == 100].assign(up=1), ["up"]).empty
 
 
+def test_no_exponent_rests_on_a_saturated_game():
+    runs = pd.DataFrame({"learner": "a", "seed": [0] * 3 + [1] * 3, "horizon": [10, 100, 400] * 2})
+    fitted = exponents(runs.assign(complaints=[9, 50, 100, 3, 40, 80]), ["complaints"])
+    assert fitted[["exponent", "talk", "points"]].values.tolist() == [[pytest.approx(0.5), 0.5, 2]]
+    assert exponents(runs.assign(complaints=runs.horizon), ["complaints"]).empty
+
+
+@pytest.mark.parametrize(("name", "talk"), [("epsilon", -0.75), ("batch_size", 0.75), ("penalty", np.nan)])
+def test_an_exponent_against_another_parameter_stands_beside_the_talks(name, talk):
+    runs = pd.DataFrame(
+        {"learner": "a", "seed": 0, "horizon": 999, name: [0, 2, 4], "complaints": [1, 80, 20]}
+    )
+    fitted = exponents(runs.assign(beta=0.1), ["complaints", "beta"], against=name)
+    np.testing.assert_allclose(fitted[["exponent", "talk"]], [[-2, talk], [0, np.nan]], atol=1e-9)
+
+
 def test_the_adversary_sends_the_worst_pair_with_its_true_labels(X, y):
     distance = fl.RankDistance(X, ["age"])
-    hostile = worst_pair_adversary(X, y, np.random.default_rng(0), distance=distance, batch_size=4)
-    chances = np.random.default_rng(1).random(len(hostile.X))
-    rows, labels = hostile.choose(chances)
+    hostile = worst_pair_adversary(X, y, np.random.default_rng(0), distance=distance)
+    hypotheses = fl.stumps(X)
+    settings = fl.Settings(batch_size=4, start=np.random.default_rng(1).normal(0, 5, len(hypotheses)))
+    game = fl.Game(hypotheses, Hedge, hostile, settings)
+    chances = game.policy.probabilities(hostile.X)
+    (rows,), (labels,) = game.play(None, 1).rows, game.labels
     excess = chances[:, None] - chances - distance_matrix(distance, hostile.X)
-    assert len(rows) == 4 and excess[rows[0], rows[1]] == excess.max()
+    assert len(rows) == 4 and excess[rows[0], rows[1]] == excess.max() > 0
     assert labels.tolist() == y[hostile.X.index[rows]].tolist() and not hostile.sees_draws
 
 
@@ -181,9 +200,7 @@ def test_the_lagrangian_regret_is_that_of_the_full_programme(seed):
 def test_any_cell_can_be_run_again_and_no_file_is_lost(tmp_path):
     notebook = nbformat.read(find_notebook("17"), 4)
     code = [cell.source for cell in notebook.cells[2:] if cell.cell_type == "code"]
-    (redraw,) = (source for source in code if "def draw_complaints" in source)
-    (shared,) = (source for source in code if "def finish" in source)
-    notebook.cells += map(nbformat.v4.new_code_cell, [code[0], shared, redraw, code[-1], code[-1]])
+    notebook.cells += map(nbformat.v4.new_code_cell, [*code[:2], code[-3], code[-1], code[-1]])
     nbformat.write(notebook, tmp_path / "again.ipynb")
     assert not execute([tmp_path / "again.ipynb"], tmp_path / "done", SMALL | {"n_seeds": 1}, tmp_path)
     assert sorted(path.stem for path in tmp_path.glob("out/*.pdf")) == sorted(FIGURES)

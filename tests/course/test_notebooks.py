@@ -10,11 +10,13 @@ import re
 from functools import cache
 
 import nbformat
+import pandas as pd
 import papermill
 import pytest
 from answers import RIGHT, WRONG
 from nbformat.v4 import new_code_cell
 from places import ROOT
+from results import DEFAULT_FIGURES, assert_as_stored
 
 from fairlib.course import expect, self_check
 from fairlib.course.editions import for_reading, for_students
@@ -117,6 +119,14 @@ def test_its_figures_are_exported_and_are_those_committed(executed, path):
     names = figures(notebook)
     assert names and names == figures(nbformat.read(path, 4))
     assert all((folder / f"{name}.{kind}").stat().st_size for name in names for kind in ("pdf", "png", "csv"))
+
+
+@each_executed([find_notebook("17")])
+def test_the_numbers_behind_its_figures_are_those_stored(executed, path):
+    notebook, folder = executed(path)
+    assert figures(notebook) == DEFAULT_FIGURES
+    for name in DEFAULT_FIGURES:
+        assert_as_stored(name, pd.read_csv(folder / f"{name}.csv"))
 
 
 def test_figure_names_are_distinct():

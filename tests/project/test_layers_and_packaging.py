@@ -12,6 +12,7 @@ from importlib.util import resolve_name
 
 import pytest
 from places import ROOT
+from researcher import researchers_folder
 
 # Each imports only from those before it.
 SECOND_FLOOR = ["hypotheses", "game", "learners", "auditors", "evaluation", "baselines"]
@@ -238,3 +239,6 @@ def test_it_works_when_installed_elsewhere(checkout, tmp_path, route):
     if route == "wheel":  # both routes install the same files
         call(binaries / "fairlib-course", "run", "course/panel.ipynb", "course/11_your_own_data.ipynb")
         assert (tmp_path / "results/summary.json").exists()
+        command = researchers_folder(tmp_path / "desk")
+        call(binaries / command[0], *command[1:], "horizons=20,40", "n_seeds=1", cwd=tmp_path / "desk")
+        assert len(list(tmp_path.glob("desk/experiments/*.pdf"))) == 4
