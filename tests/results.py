@@ -13,7 +13,7 @@ from fairlib.course.runner import execute, find_notebook
 from fairlib.evaluation import free_policies, measure_beta
 from fairlib.tables import split_rows
 
-STORED = ROOT / "docs/results"
+STORED = ROOT / "docs/numbers"
 DEFAULT_FIGURES = ["regret", "complaints", "generalization"]
 DEPENDENCE = {"learners": "ftpl", "horizons": "3200", "vary": "epsilon", "values": "0.05,0.1,0.2,0.4"}
 # By how much a mean over the seeds may differ from the stored one: an amount, plus a share of its size.

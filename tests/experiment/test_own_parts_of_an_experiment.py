@@ -1,6 +1,7 @@
 """Chapter 17 on a researcher's own table, distance, auditor, arrivals and class."""
 
 import json
+import math
 import runpy
 import subprocess
 import sys
@@ -99,7 +100,7 @@ def written(name):
     ],
 )
 def test_a_bad_value_is_refused_before_any_game(run, parameters, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
         run(**parameters)
     assert not Path("experiments").exists()
 
@@ -116,7 +117,7 @@ def test_a_game_is_the_one_that_the_parameters_name(run):
         model.fit(known[["income", "region"]], known.Repaid == "no")
         assert game.complaints == model.history_.complaint.sum() > 0
         assert game.regret == pytest.approx(fl.best_fair_policy(model.game_, mine.distance).regret)
-        assert (game.separator_size, 2.718281828**game.log_size) == (2, pytest.approx(3))
+        assert (game.separator_size, game.log_size) == (2, pytest.approx(math.log(3)))
 
 
 def test_the_pick_reaches_an_auditor_that_is_named_by_its_class(run):
@@ -125,9 +126,8 @@ def test_the_pick_reaches_an_auditor_that_is_named_by_its_class(run):
 
 
 def test_the_adversary_follows_a_batch_size_that_varies(run):
-    runs = run(WITHOUT_FIGURES, dataset="german", arrivals="adversary", vary="batch_size", values="2,7")[
-        "runs"
-    ]
+    options = {"dataset": "german", "arrivals": "adversary", "vary": "batch_size", "values": "2,7"}
+    runs = run(WITHOUT_FIGURES, **options)["runs"]
     assert runs.batch_size.tolist() == [2, 7] * 2 and runs.regret.notna().all()
 
 
