@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from .._utils.checks import listing, require_columns
 from ..sweep import curves_of
+from ..sweep.growth import saturated
 from .lines import Lines, legend_below, log_with_guide, mark_values, panels
 from .output import export
 from .style import COLUMN_WIDTH, GREY, log_axes, paper_style
@@ -88,6 +89,8 @@ def _require_only_seeds_vary(points: pd.DataFrame, by: list[str]) -> None:
 def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) -> dict[str, str]:
     """Plot a measure of whole games against their length, as means with bands of two standard errors.
 
+    A point has a hollow mark if at least 90% of the rounds drew a complaint in any of its games.
+
     Parameters
     ----------
     runs
@@ -105,7 +108,7 @@ def growth(ax: Axes, runs: pd.DataFrame, measure: str, *, guide: bool = True) ->
     {'Hedge': '#E69F00'}
     """
     lines = Lines(runs, ["learner"])
-    lines.draw(ax, runs, "horizon", measure)
+    lines.draw(ax, runs.assign(saturated=saturated(runs)), "horizon", measure, hollow="saturated")
     means = runs.groupby(["learner", "horizon"])[measure].mean()
     if guide and means.min() >= 0:
         log_with_guide(ax, means, 0.5, "∝ √T")

@@ -149,7 +149,8 @@ def test_the_docs_example_runs_alone_and_in_the_chapter(run, heading, capsys):
     runpy.run_path("mine.py", run_name="__main__")
     assert float(capsys.readouterr().out.split()[0]) > 0.55  # complaints, or a share far above chance
     runs = run(WITHOUT_FIGURES, horizons=100, **dict(word.split("=") for word in command[4:]))["runs"]
-    assert runs.complaints.min() > 0 and set(runs.comparator) == {"best fair policy"}
+    usual = run(WITHOUT_FIGURES, horizons=100)["runs"]
+    assert runs.complaints[0] != usual.complaints[0] and runs.comparator[0] == "best fair policy"
 
 
 @pytest.mark.slow

@@ -56,3 +56,10 @@ def test_a_guide_is_drawn_only_where_it_is_straight(values):
         np.testing.assert_allclose(on_paper[1], on_paper[[0, 2]].mean(axis=0))
     low, high = ax.get_ylim()
     assert sum(low <= tick <= high for tick in ax.get_yticks()) >= 2 and low <= min(values)
+
+
+def test_a_saturated_game_has_a_hollow_mark():
+    runs = pd.DataFrame({"learner": "mine", "horizon": [100, 100, 400, 400], "complaints": [90, 50, 359, 80]})
+    plots.growth(ax := plt.gca(), runs, "complaints")
+    (hollow,) = (line for line in ax.lines if line.get_markerfacecolor() == "white")
+    assert hollow.get_xydata().tolist() == [[100, 70]]
