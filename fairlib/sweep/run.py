@@ -1,14 +1,18 @@
 """A grid of settings times seeds, run through joblib, and stored a cell at a time."""
 
+import pickle
 import traceback
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
@@ -97,10 +101,11 @@ def run_sweep(
     data = data_hash(X, y) if store else ""
     started = datetime.now(UTC).isoformat()
     shelves = [Shelf(store, plan, measures, n_points, data, started, seeds[0]) for plan in plans]
+    parcels = [_Parcel((plan.model, measures)) for plan in plans]
     done: dict[Cell, Result] = {}
 
     def run(cells: list[Cell]) -> None:
-        jobs = [delayed(_attempt)((i, seed), plans[i].model, X, y, measures, n_points) for i, seed in cells]
+        jobs = [delayed(_attempt)((i, seed), parcels[i], X, y, n_points) for i, seed in cells]
         for (i, seed), result in Parallel(n_jobs, return_as="generator_unordered")(jobs) if jobs else []:
             done[i, seed] = result
             shelves[i].keep(seed, result)  # here, so that workers need no shared disk
@@ -191,13 +196,30 @@ def curves_of(results: pd.DataFrame) -> pd.DataFrame:
     return about.join(points).reset_index(drop=True)
 
 
-def _attempt(cell: Cell, *arguments: Any) -> tuple[Cell, Result]:
+@dataclass
+class _Parcel:
+    """Holds the user's own objects, which a worker unpickles only when it calls the parcel.
+
+    A module that the worker lacks is then a cell's failure. Left to Dask, it would make the sweep hang.
+    """
+
+    contents: Any
+
+    def __call__(self) -> Any:
+        return self.contents
+
+    def __reduce__(self) -> Any:
+        return partial, (pickle.loads, cloudpickle.dumps(self.contents))
+
+
+def _attempt(cell: Cell, parcel: Callable[[], Any], X: Any, y: Any, n_points: int) -> tuple[Cell, Result]:
     """Run a cell in a worker. Results come back in any order, so each carries its cell.
 
     A failure is returned like any result, so that it stops no other cell.
     """
     try:
-        return cell, run_cell(cell[1], *arguments)
+        model, measures = parcel()
+        return cell, run_cell(cell[1], model, X, y, measures, n_points)
     except Exception as error:
         failure = {"failure": f"{type(error).__name__}: {error}", "traceback": traceback.format_exc()}
         return cell, Result(measures=failure, curves=None, trace=None)

@@ -3,6 +3,7 @@
 import json
 import math
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -108,6 +109,7 @@ def test_a_bad_value_is_refused_before_any_game(run, parameters, cause):
 def test_a_game_is_the_one_that_the_parameters_name(run):
     named = {"distance": "mine:distance", "hypotheses": "mine:rules", "pick": "mildest", "positive": "no"}
     done = run(WITHOUT_FIGURES, **OWN, **named, vary="penalty", values="3,30", horizons=150, drop="debt")
+    assert done["model"].auditor.pick == "mildest"
     table, mine = fl.read_table("loans.csv"), sys.modules["mine"]
     assert list(done["experiment"].X) == ["income", "region"]
     known = table.iloc[fl.tables.split_rows(400, 0)[0]]
@@ -158,19 +160,22 @@ def test_the_documented_command_gives_the_same_with_two_processes_and_on_dask(tm
     from dask.distributed import LocalCluster
 
     program, *words = researchers_folder(tmp_path)
-    command = [
-        Path(sys.executable).with_name(program),
-        *words,
-        "horizons=30,60",
-        "n_seeds=2",
-        "learners=ftpl",
-    ]
-    assert "n_jobs=2" in command
-    subprocess.run(command, cwd=tmp_path, check=True)
+    small = ["horizons=30,60", "n_seeds=2", "learners=ftpl"]
+    (tmp_path / "package").mkdir()
+    shutil.copy(tmp_path / "mine.py", tmp_path / "package/__init__.py")
+
+    def call(*more):
+        command = [Path(sys.executable).with_name(program), *words, *small, *more]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+
+    assert "n_jobs=2" in words
+    call().check_returncode()
     # The workers run in another folder, and cannot import mine.py unless they are sent it.
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        on_dask = ["n_jobs=1", f"scheduler={cluster.scheduler_address}", "out_dir=dask"]
-        subprocess.run([*command, *on_dask], cwd=tmp_path, check=True)
+        on_dask = ["n_jobs=1", f"scheduler={cluster.scheduler_address}"]
+        call(*on_dask, "out_dir=dask").check_returncode()
+        failed = call(*on_dask, "out_dir=failed", "distance=package:distance")
+    assert failed.returncode and "No module named 'package'" in failed.stdout + failed.stderr
     local, remote = (pd.read_csv(tmp_path / name / "runs.csv") for name in ("experiments", "dask"))
     pd.testing.assert_frame_equal(local, remote)
     assert len(local) == 12 and set(local.epsilon) == {0.05, 0.1, 0.2} and local.notna().all(axis=None)
