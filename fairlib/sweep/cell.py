@@ -70,8 +70,7 @@ def run_cell(seed: int, model: Any, X: Frame, y: NDArray[Any], measures: Measure
     commonest = pd.Series(y[train]).mode()[0]
     found["constant_error"] = float(np.mean(y[test] != commonest))
     known = fitted.schema.conform(known)
-    rules = run.hypotheses_ if isinstance(run, EarlierMethod) else rules_for(fitted, known, labels[train])
-    cautious = cautious_policy(rules, known, labels[train], tolerance)
+    cautious = cautious_policy(rules_for(fitted, known, labels[train]), known, labels[train], tolerance)
     cautious_decisions = decided(cautious.probabilities(people), fitted.cutoff)
     found["cautious_error"] = expected_error(cautious_decisions, labels[test])
     for name, measure in measures.items():
