@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 import fairlib as fl
 from fairlib.course.runner import execute, find_notebook
 from fairlib.evaluation import free_policies, measure_beta
+from fairlib.hypotheses import expected_error
 from fairlib.tables import split_rows
 
 STORED = ROOT / "docs/numbers"
@@ -49,7 +50,7 @@ def readme_table():
         train, test = split_rows(len(X), seed)
         for name, complaints, chances in methods((X.iloc[train], y[train]), X.iloc[test], seed):
             beta = measure_beta(chances, X.iloc[test], distance, 0.2).value
-            rows.append([name, seed, complaints, np.abs(chances - y[test]).mean(), beta])
+            rows.append([name, seed, complaints, expected_error(chances, y[test]), beta])
     return pd.DataFrame(rows, columns=["method", "seed", "complaints", "error", "beta"])
 
 

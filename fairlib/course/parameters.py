@@ -180,14 +180,14 @@ def horizons_of(name: str, value: Any) -> list[int]:
     >>> course.horizons_of("horizons", "1e3, 200")
     [200, 1000]
     """
-    lengths = list(map(str, value)) if isinstance(value, list | tuple) else str(value or "")
+    lengths = _spelt_out(value or "")
     return sorted({whole(1)(f"each of the {name}", part) for part in _some(name, lengths)})
 
 
 def numbers_of(name: str, value: Any) -> list[float]:
     """Convert a list of numbers, or numbers with commas between, and sort them. Whole ones become ints."""
-    parts = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    found = {number(0, closed=True)(f"each of the {name}", part) for part in names(name, parts)}
+    parts = names(name, _spelt_out(value))
+    found = {number(0, closed=True)(f"each of the {name}", part) for part in parts}
     return sorted(int(each) if each.is_integer() else each for each in found)
 
 
@@ -225,6 +225,11 @@ def imported(name: str, path: str) -> Any:
             f"{name} names {path!r}, which cannot be imported: {error}. Its module must be installed, or lie "
             "in the folder from which you run."
         ) from error
+
+
+def _spelt_out(numbers: Any) -> str | list[str]:
+    """Turn a number, or each in a list, into text, since `names` refuses a float."""
+    return list(map(str, numbers)) if isinstance(numbers, list | tuple) else str(numbers)
 
 
 def _some(name: str, value: Any) -> list[str]:

@@ -144,7 +144,8 @@ class Figures:
         vacuous_from = {"error_bound": 1, "beta_bound": 1 - tolerance}
         if measure in vacuous_from:
             return "vacuous bound", runs[measure] >= vacuous_from[measure]
-        return "saturated game", runs.saturated.eq(True) & ("error_bound" not in runs)
+        has_bounds = "error_bound" in runs  # in one figure, a hollow mark must mean one thing
+        return "saturated game", runs.saturated.eq(True) & (not has_bounds)
 
 
 def _scale(ax: Axes, means: pd.Series, measure: str, x: str) -> Any:
