@@ -88,7 +88,6 @@ def written(name):
         ({"auditor": "mine:silent", "arrivals": "adversary"}, "must know a distance"),
         ({"arrivals": "mine:always"}, r"arrivals\(X, y, rng\)"),
         ({"arrivals": "mine:five", "vary": "batch_size", "values": "5,8"}, "but batch_size=8"),
-        ({"hypotheses": "mine:stump"}, "needs a listed class"),
         ({"hypotheses": "forest"}, "if not module:name, must be one of"),
         ({"pick": "worst"}, "pick must be one of"),
         ({"vary": "epsilon"}, "go together"),
@@ -101,8 +100,14 @@ def written(name):
     ],
 )
 def test_a_bad_value_is_refused_before_any_game(run, parameters, cause):
-    with pytest.raises((ValueError, TypeError), match=cause):
+    with pytest.raises(ValueError, match=cause):
         run(**parameters)
+    assert not Path("experiments").exists()
+
+
+def test_a_class_that_the_learner_cannot_take_is_refused_before_any_game(run):
+    with pytest.raises(TypeError, match="needs a listed class"):
+        run(hypotheses="mine:stump")
     assert not Path("experiments").exists()
 
 
